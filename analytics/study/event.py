@@ -1,0 +1,49 @@
+"""Something that happens to a patient during follow-up, with censoring."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from pandas.arrays import BooleanArray
+
+CENSORED, HAPPENED, COMPETING = 0, 1, 2
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    name: str
+    label: str
+    time: np.ndarray
+    """Years from entry to the event or the end of follow-up, for each patient; NaN where nothing is known."""
+    status: np.ndarray
+    """CENSORED, HAPPENED, or COMPETING for a death that rules the event out."""
+    description: str = ""
+    start: float = 0.0
+    """Years after entry at which the clock starts: a landmark, or entry itself."""
+
+    @property
+    def years(self) -> np.ndarray:
+        """Follow-up on the clock."""
+        return self.time - self.start
+
+    @property
+    def at_risk(self) -> np.ndarray:
+        """Followed, and free of the event, when the clock starts. Only these patients count towards incidence."""
+        return self.time > self.start
+
+    @property
+    def prevalent(self) -> np.ndarray:
+        return (self.status == HAPPENED) & (self.time <= self.start)
+
+    @property
+    def incident(self) -> np.ndarray:
+        return (self.status == HAPPENED) & self.at_risk
+
+    def within(self, horizon: float) -> BooleanArray:
+        """Whether it happened by the horizon. An earlier competing death is a no; lost earlier is unknown."""
+        happened = self.incident & (self.years <= horizon)
+        spared = self.at_risk & ((self.years >= horizon) | (self.status == COMPETING))
+        return BooleanArray(happened, ~(happened | spared))
+
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, time=self.time[rows], status=self.status[rows])
