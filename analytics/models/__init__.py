@@ -1,0 +1,7 @@
+"""Learners, and how well they predict."""
+
+from analytics.core import Question
+from analytics.study.recipes import Recipe
+
+QUESTIONS: tuple[type[Question], ...] = ()
+RECIPES: dict[str, Recipe] = {}

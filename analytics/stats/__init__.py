@@ -1,0 +1,1 @@
+"""Tests, intervals, multiplicity and survival, on plain arrays."""

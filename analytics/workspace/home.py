@@ -1,0 +1,28 @@
+"""Where the workspace is, and how files in it are written."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+
+def folder(name: str) -> Path:
+    """A folder of the workspace that only its user can enter. COHORTLENS_HOME moves the workspace."""
+    home = Path(os.environ.get("COHORTLENS_HOME") or platformdirs.user_data_dir("cohortlens")).expanduser()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (home / name).mkdir(mode=0o700, exist_ok=True)
+    return home / name
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Leaves the old content or the new, whatever happens meanwhile."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
