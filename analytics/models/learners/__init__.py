@@ -1,0 +1,1 @@
+"""The classic learners, with Weka's default settings, and today's yardsticks."""
