@@ -2,6 +2,10 @@
 
 from analytics.core import Question
 from analytics.study.recipes import Recipe
+from analytics.trends.landmark import landmark_recipe, landmark_variables
+from analytics.trends.measurements import AGGREGATES
 
 QUESTIONS: tuple[type[Question], ...] = ()
-RECIPES: dict[str, Recipe] = {}
+RECIPES: dict[str, Recipe] = {aggregate: landmark_recipe(aggregate) for aggregate in AGGREGATES}
+
+__all__ = ["QUESTIONS", "RECIPES", "landmark_variables"]

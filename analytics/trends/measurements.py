@@ -1,0 +1,69 @@
+"""Which measurements can have a trend, what their aggregates are called, and where a question starts by default."""
+
+from typing import Literal, get_args
+
+from analytics import wording
+from analytics.errors import NotEnoughData, UserError
+from analytics.study import Event, Study, Variable
+
+Aggregate = Literal["mean", "sd", "gradient", "intercept", "correlation"]
+AGGREGATES: tuple[Aggregate, ...] = get_args(Aggregate)
+AGGREGATE_LABELS: dict[Aggregate, str] = {
+    "mean": "mean",
+    "sd": "standard deviation",
+    "gradient": "gradient",
+    "intercept": "intercept at entry",
+    "correlation": "correlation with time",
+}
+MOST_BY_DEFAULT = 9
+
+
+def has_levels(measurement: Variable) -> bool:
+    """Numbers, ordered categories and yes-or-no answers can rise or fall. Other categories can't."""
+    return measurement.kind != "nominal" or len(measurement.categories) == 2
+
+
+def trendable(study: Study) -> list[Variable]:
+    return [each for each in study.measurements.values() if has_levels(each)]
+
+
+def chosen_measurements(study: Study, names: tuple[str, ...], most: int = MOST_BY_DEFAULT) -> list[Variable]:
+    """The named measurements and blocks; if none is named, the first `most` that the study suggests or holds."""
+    if not trendable(study):
+        raise NotEnoughData("This study has no repeated measurements, and trends need visits.")
+    if not names:
+        numbers_first = sorted(trendable(study), key=lambda each: not each.is_numeric)
+        return ([study.measurement(name) for name in study.about.suggested.trends] or numbers_first)[:most]
+    members = [study.measurement(name) for name in study.expand(names, repeated=True)]
+    chosen = [each for each in members if has_levels(each)]
+    for each in members:
+        if not has_levels(each) and (each.name in names or not chosen):
+            raise UserError(f"“{each.name}” holds categories with no order, so it has no trend.")
+    return chosen
+
+
+def chosen_event(study: Study, name: str) -> Event:
+    if name:
+        return study.event(name)
+    if not study.events:
+        raise NotEnoughData("This study records no events, so there is nothing to look ahead to.")
+    return study.events.get(study.about.suggested.outcome) or next(iter(study.events.values()))
+
+
+def level_unit(measurement: Variable) -> str:
+    """Categories count as levels 0, 1, 2 and so on."""
+    return measurement.unit if measurement.is_numeric else "levels"
+
+
+def aggregate_label(measurement: Variable, aggregate: Aggregate) -> str:
+    return f"{measurement.label} {AGGREGATE_LABELS[aggregate]}"
+
+
+def aggregate_unit(measurement: Variable, aggregate: Aggregate) -> str:
+    if aggregate == "correlation":
+        return ""
+    return f"{level_unit(measurement)} per year".strip() if aggregate == "gradient" else level_unit(measurement)
+
+
+def years_text(years: float) -> str:
+    return f"{wording.exact(years)} {'year' if years == 1 else 'years'}"
