@@ -6,10 +6,13 @@ from analytics.errors import unknown
 from analytics.models.learner import Learner
 from analytics.models.learners.baseline import Baseline
 from analytics.models.learners.naive_bayes import NaiveBayes
+from analytics.models.learners.trees import C45, ID3
 
 LEARNERS: dict[str, type[Learner]] = {
     "baseline": Baseline,
     "naive_bayes": NaiveBayes,
+    "id3": ID3,
+    "c45": C45,
 }
 
 

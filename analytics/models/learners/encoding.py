@@ -1,0 +1,37 @@
+"""Ways to turn mixed columns into what a learner needs. Each is worked out from the training rows alone."""
+
+import numpy as np
+
+from analytics.models.table import Table
+
+
+def ranked(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each value's rank among its column's distinct values (−1 if missing), those values, and where columns start."""
+    order = np.argsort(columns, axis=1)
+    ascending = np.take_along_axis(columns, order, axis=1)
+    known = ~np.isnan(ascending)
+    is_new = known.copy()
+    is_new[:, 1:] &= ascending[:, 1:] != ascending[:, :-1]
+    ranks = np.empty(columns.shape, np.int32)
+    np.put_along_axis(ranks, order, np.where(known, is_new.cumsum(axis=1, dtype=np.int32) - 1, -1), axis=1)
+    return ranks, ascending[is_new], np.append(0, is_new.sum(axis=1).cumsum())
+
+
+def bin_edges(table: Table, bins: int) -> list[np.ndarray]:
+    """For each numeric column, the inclusive upper edges of all but the last of its equal-count bins."""
+    edges = []
+    for column, categories in zip(table.values.T, table.categories, strict=True):
+        known = np.empty(0) if categories else np.sort(column[~np.isnan(column)])
+        cuts = np.unique(known[(len(known) - 1) * np.arange(1, bins) // bins]) if len(known) else known
+        edges.append(cuts[cuts < known.max(initial=-np.inf)])
+    return edges
+
+
+def binned(values: np.ndarray, categories: list[list[str]], edges: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Every column as categories, of which missing is the last; and how many each has."""
+    sizes = np.array([(len(names) or len(cuts) + 1) + 1 for names, cuts in zip(categories, edges, strict=True)])
+    codes = values.copy()
+    for column, names in enumerate(categories):
+        if not names:
+            codes[:, column] = np.searchsorted(edges[column], values[:, column])
+    return np.where(np.isnan(values), sizes - 1, codes), sizes
