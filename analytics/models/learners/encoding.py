@@ -35,3 +35,32 @@ def binned(values: np.ndarray, categories: list[list[str]], edges: list[np.ndarr
         if not names:
             codes[:, column] = np.searchsorted(edges[column], values[:, column])
     return np.where(np.isnan(values), sizes - 1, codes), sizes
+
+
+def spans(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's least known value and its range, which is infinite for a constant so that it scales to 0."""
+    low, high = np.nan_to_num(np.fmin.reduce(values)), np.nan_to_num(np.fmax.reduce(values))
+    return low, np.where(high > low, high - low, np.inf)
+
+
+def typical_values(table: Table) -> np.ndarray:
+    """The mean of each numeric column and the mode of each nominal one; 0 if nothing is known."""
+    known = ~np.isnan(table.values)
+    typical = table.values.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+    for column in np.flatnonzero(table.sizes):
+        typical[column] = np.bincount(table.values[known[:, column], column].astype(np.intp), minlength=1).argmax()
+    return typical
+
+
+def one_hot(values: np.ndarray, categories: list[list[str]]) -> np.ndarray:
+    """A 0/1 column for each category, or just one where there are two. Numbers and missing values stay."""
+    sizes = np.array([len(each) for each in categories])
+    source = np.repeat(np.arange(len(sizes)), np.where(sizes > 2, sizes, 1))
+    category = np.arange(len(source)) - np.searchsorted(source, source)
+    wide = values.take(source, axis=1)
+    return np.where((sizes[source] > 2) & ~np.isnan(wide), wide == category, wide)
+
+
+def filled(values: np.ndarray, typical: np.ndarray, categories: list[list[str]]) -> np.ndarray:
+    """One-hot columns, with typical values for the missing ones."""
+    return one_hot(np.where(np.isnan(values), typical, values), categories)

@@ -8,15 +8,14 @@ recursion, which numba can't cache.
 import math
 
 import numpy as np
-from numba import njit
+
+from analytics.models.learners.compiling import kernel
 
 LEAF = -1
 TINY = 1e-6
 CLOSEST_VALUES = 1e-5
 CONFIDENCE, Z = 0.25, 0.6744897501960817
 PRUNING_SLACK = 0.1
-
-kernel = njit(cache=True, nogil=True, error_model="numpy")
 
 
 @kernel
@@ -141,7 +140,7 @@ def _numeric_split(
 
 
 @kernel
-def _sort_ranks(present: np.ndarray, seen: np.ndarray) -> None:
+def sort_ranks(present: np.ndarray, seen: np.ndarray) -> None:
     """In place: by walking the marks when the ranks are many, and by insertion when they are few."""
     if len(present) ** 2 > 4 * len(seen):
         rank = 0
@@ -213,7 +212,7 @@ def grow(
                 split = _nominal_split(histogram, present[:found], known, total, least)
             else:
                 values = distinct[starts[column] : starts[column + 1]]
-                _sort_ranks(present[:found], seen[: len(values)])
+                sort_ranks(present[:found], seen[: len(values)])
                 split = _numeric_split(histogram, present[:found], known, total, least, values)
             splits[column, 0], splits[column, 1], splits[column, 2] = split
             for rank in present[:found]:

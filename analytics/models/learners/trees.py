@@ -68,7 +68,7 @@ class Tree(Learner):
                 stack.extend((child, node, test, rule) for child, test in reversed(list(branches)))
 
     def rules(self) -> list[Rule]:
-        """One for each leaf, empty ones included. They don't overlap, and none holds where a tested value is missing."""
+        """One for each leaf, even an empty one. They don't overlap, and a missing value fails C4.5's tests."""
         return [node.rule for node in self.nodes() if node.is_leaf]
 
 

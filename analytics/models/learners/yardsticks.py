@@ -1,0 +1,108 @@
+"""What a statistician would try today, all from scikit-learn."""
+
+import numpy as np
+from scipy import special
+from sklearn import ensemble, linear_model
+
+from analytics.models.folds import assign_folds, out_of_fold
+from analytics.models.learner import Learner
+from analytics.models.learners.encoding import filled, one_hot, typical_values
+from analytics.models.table import Table, Target
+
+CHOICES_OF_C = (0.01, 0.1, 1.0, 10.0)
+FEWEST_ROWS_TO_TUNE = 10
+
+
+class _Linear(Learner):
+    """Means and modes fill the gaps. Numbers are standardised, and categories stay 0 or 1."""
+
+    weights_: np.ndarray
+    bias_: np.ndarray
+
+    def _prepare(self, table: Table) -> np.ndarray:
+        self.typical_ = typical_values(table)
+        deviation = np.where(np.isnan(table.values), self.typical_, table.values).std(axis=0)
+        self.centre_ = np.where(table.sizes, 0, self.typical_)
+        self.scale_ = np.where((table.sizes == 0) & (deviation > 1e-12 * np.abs(self.centre_)), deviation, 1)
+        return self._inputs(table.values)
+
+    def _inputs(self, values: np.ndarray) -> np.ndarray:
+        return filled((values - self.centre_) / self.scale_, self.typical_ - self.centre_, self.categories_)
+
+
+class Logistic(_Linear):
+    """With a ridge penalty. Unless C is given, it is chosen by log loss over three folds of the training rows."""
+
+    label = "Logistic regression"
+
+    def __init__(self, *, C: float | None = None) -> None:
+        self.C = C
+
+    def _fit(self, table: Table, target: Target) -> None:
+        x, present = self._prepare(table), np.flatnonzero(target.counts)
+        self.weights_, self.bias_ = np.zeros((x.shape[1], len(target.classes))), np.where(target.counts, 0, -np.inf)
+        if len(present) > 1:
+            solver = linear_model.LogisticRegression(C=self.C or _best_c(table, target), max_iter=1000)
+            solved = solver.fit(x, target.values)
+            modelled = present[-len(solved.coef_) :]
+            self.weights_[:, modelled], self.bias_[modelled] = solved.coef_.T, solved.intercept_
+
+    def _scores(self, values: np.ndarray) -> np.ndarray:
+        return special.softmax(self._inputs(values) @ self.weights_ + self.bias_, axis=1)
+
+
+def _best_c(table: Table, target: Target) -> float:
+    def log_likelihood(c: float) -> float:
+        scores, _ = out_of_fold(Logistic(C=c), table, target, assign_folds(target))
+        return np.log(scores[np.arange(len(target)), target.values] + 1e-12).sum()
+
+    return max(CHOICES_OF_C, key=log_likelihood) if len(target) >= FEWEST_ROWS_TO_TUNE else 1.0
+
+
+class Ridge(_Linear):
+    """Least squares, with the penalty that does best when each training row is left out in turn."""
+
+    label = "Linear regression"
+    classifies, regresses = False, True
+
+    def _fit(self, table: Table, target: Target) -> None:
+        solved = linear_model.RidgeCV(alphas=np.logspace(-1, 4, 6)).fit(self._prepare(table), target.values)
+        self.weights_, self.bias_ = solved.coef_, np.asarray(solved.intercept_)
+
+    def _scores(self, values: np.ndarray) -> np.ndarray:
+        return self._inputs(values) @ self.weights_ + self.bias_
+
+
+class Boosting(Learner):
+    """A hundred shallow trees at a slow rate, which suits cohorts of hundreds. Missing values get their own branch."""
+
+    label = "Gradient boosting"
+    regresses = True
+
+    def __init__(self, *, rounds: int = 100, rate: float = 0.05, max_depth: int = 3, random_state: int = 0) -> None:
+        self.rounds = rounds
+        self.rate = rate
+        self.max_depth = max_depth
+        self.random_state = random_state
+
+    def _fit(self, table: Table, target: Target) -> None:
+        kind = ensemble.HistGradientBoostingRegressor if target.is_numeric else ensemble.HistGradientBoostingClassifier
+        self.unknown_ = np.isnan(table.values).all(axis=0)
+        self.model_ = kind(
+            max_iter=self.rounds,
+            learning_rate=self.rate,
+            max_depth=self.max_depth,
+            early_stopping=False,
+            random_state=self.random_state,
+        ).fit(self._inputs(table.values), target.values)
+
+    def _inputs(self, values: np.ndarray) -> np.ndarray:
+        # scikit-learn can't bin a column that has no value at all.
+        return one_hot(np.where(self.unknown_, 0, values), self.categories_)
+
+    def _scores(self, values: np.ndarray) -> np.ndarray:
+        if not len(self.classes_):
+            return self.model_.predict(self._inputs(values))
+        scores, present = np.zeros((len(values), len(self.classes_))), self.model_.classes_
+        scores[:, present] = self.model_.predict_proba(self._inputs(values)) if len(present) > 1 else 1
+        return scores
