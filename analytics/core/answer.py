@@ -30,6 +30,8 @@ class Provenance(BaseModel):
     subgroup: str = ""
     patients: int = 0
     people: str = "patients"
+    groups: tuple[str, ...] = ()
+    """The study’s named groups, in order."""
     question: dict[str, Any] = {}
     methods: str = ""
     versions: dict[str, str] = {}

@@ -28,6 +28,10 @@ class Suggestions(_Frozen):
     """Yes-or-no measurements worth predicting years ahead."""
     associations: dict[str, tuple[str, ...]] = {}
     """For a block, the variables that it might predict."""
+    diagnoses: tuple[str, ...] = ()
+    """Events worth predicting beside them."""
+    affected_at_entry: dict[str, Condition] = {}
+    """For a disorder or a diagnosis, who already had it."""
     cause_of_death: str = ""
     arms: tuple[str, ...] = ()
     """The intervened group and its control."""
@@ -40,6 +44,8 @@ class About(_Frozen):
     simulated: bool = False
     credit: str = ""
     assumptions: tuple[str, ...] = ()
+    visit_repairs: dict[str, int] = {}
+    """What the reader mended, as in “were out of order”, and in how many visits."""
     age: str = ""
     """The variable that holds age at entry, in years."""
     entry_year: str = ""

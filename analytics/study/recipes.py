@@ -17,7 +17,7 @@ Recipe = Callable[..., tuple[Variable, Any]]
 """Takes the study, the name of a source and numbers. Returns the variable, and a value for each patient."""
 
 NO_YES = ("no", "yes")
-_CALL = re.compile(r"(?P<recipe>\w+)\((?P<source>.+?)(?P<numbers>(?:, *\d+(?:\.\d+)?)+)\)")
+CALL = re.compile(r"(?P<recipe>\w+)\((?P<source>.+?)(?P<numbers>(?:, *\d+(?:\.\d+)?)+)\)")
 
 
 def recipe_name(recipe: str, source: str, *numbers: float) -> str:
@@ -27,7 +27,7 @@ def recipe_name(recipe: str, source: str, *numbers: float) -> str:
 def derive(study: Study, names: Iterable[str], recipes: Mapping[str, Recipe]) -> Study:
     """The study with a variable for each of the names that is a recipe. Other names are passed over."""
     for name in names:
-        call = _CALL.fullmatch(name)
+        call = CALL.fullmatch(name)
         if call and call["recipe"] in recipes and name not in study.variables:
             recipe = recipes[call["recipe"]]
             arguments = (study, call["source"], *map(float, call["numbers"].split(",")[1:]))

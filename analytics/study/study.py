@@ -76,7 +76,11 @@ class Study:
         """Whether a variable gives a target (variable or event) away: it is known later, or shares an ingredient."""
         known_at = self.variable(name).known_at
         later = target in self.variables and known_at > self.variables[target].known_at
-        return later or known_at == AFTERWARDS or bool(self._lineage(name) & self._lineage(target))
+        return later or known_at == AFTERWARDS or self.share_an_ingredient(name, target)
+
+    def share_an_ingredient(self, one: str, other: str) -> bool:
+        """Whether one derives from the other, or both from a third."""
+        return bool(self._lineage(one) & self._lineage(other))
 
     def safe_predictors(self, target: str) -> list[str]:
         return [name for name in self.variables if not self.leaks(name, target)]

@@ -41,9 +41,12 @@ class Subgroup(BaseModel):
         """The same filters in another named group."""
         return Subgroup(group=group, where=self.where)
 
+    def condition(self, study: Study) -> Condition:
+        return AllOf(self._steps(study))
+
     def members(self, study: Study) -> np.ndarray:
         """True for each patient known to belong."""
-        return AllOf(self._steps(study)).holds(study.patients)
+        return self.condition(study).holds(study.patients)
 
     def select(self, study: Study) -> Study:
         return study if self.is_everyone else study.take(self.members(study))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.errors import UserError
-from analytics.study import AFTERWARDS, About, Group, OneOf, Study, Suggestions
+from analytics.study import AFTERWARDS, About, Between, Group, OneOf, Study, Suggestions
 from analytics.study.stulong.columns import Decoded, RawTable
 from analytics.study.stulong.entry import ALLOCATIONS, decode_entry
 from analytics.study.stulong.events import FollowUp
@@ -17,6 +17,11 @@ _SMOKING = ("smoking", "years_smoked")
 _DRINKING = ("alcohol", "beer", "wine", "spirits")
 _ACTIVITY = ("work_activity", "leisure_activity", "commute", "commute_time")
 _MEASURED = ("bmi", "systolic", "diastolic", "cholesterol", "triglycerides")
+
+
+def _has(flag: str) -> OneOf:
+    return OneOf(flag, ("yes",))
+
 
 ABOUT = About(
     title="STULONG",
@@ -44,6 +49,14 @@ ABOUT = About(
             "social": (*_ACTIVITY, *_DRINKING, *_SMOKING, *_MEASURED),
             "activity": (*_DRINKING, *_SMOKING, *_MEASURED),
             "drinking": (*_SMOKING, *_MEASURED),
+        },
+        diagnoses=("angina", "infarction", "stroke"),
+        affected_at_entry={
+            **{f"{kind}_hypertension": _has("hypertension_risk") for kind in ("combined", "systolic", "diastolic")},
+            "high_cholesterol": Between("cholesterol", low=260),
+            "high_triglycerides": Between("triglycerides", low=200),
+            "angina": OneOf("chest_pain", ("angina",)),
+            **{name: _has(f"past_{name}") for name in ("infarction", "stroke", "diabetes")},
         },
         cause_of_death="cause_of_death",
         arms=("RGI", "RGC"),
@@ -78,7 +91,7 @@ def read_stulong(tables: Mapping[str, pd.DataFrame], about: About = ABOUT) -> St
     measured = decode_visits(visits, pd.Series(entry["VYSKA"].to_numpy()[row_of_visit]))
     dated = pd.DataFrame({"patient": row_of_visit, "time": follow_up.visit_years, **measured.values})
     return Study(
-        about=about,
+        about=about.model_copy(update={"visit_repairs": _repairs(visits, dated)}),
         patients=pd.DataFrame(patients.values).set_axis(identifiers.astype(int).astype(str).rename("id")),
         variables=patients.variables,
         visits=dated.iloc[np.lexsort((visits["PORADK"], dated["time"], row_of_visit))].reset_index(drop=True),
@@ -101,6 +114,15 @@ def _identifiers(entry: RawTable, *others: RawTable) -> pd.Index:
         if len(strangers := table["ICO"][~table["ICO"].isin(identifiers)]):
             raise UserError(f"ICO {strangers.iloc[0]:.0f} is in STULONG's {table.name} table but not in Entry.")
     return identifiers
+
+
+def _repairs(visits: RawTable, dated: pd.DataFrame) -> dict[str, int]:
+    as_numbered = dated.iloc[np.argsort(visits["PORADK"], kind="stable")]
+    repairs = {
+        "were out of order, and were sorted by date": (as_numbered.groupby("patient")["time"].diff() < 0).sum(),
+        "had no month, and were placed in mid-year": visits["MESVYS"].isna().sum(),
+    }
+    return {repair: int(count) for repair, count in repairs.items() if count}
 
 
 def _add_hindsight(patients: Decoded, follow_up: FollowUp, row_of_visit: np.ndarray) -> None:

@@ -1,0 +1,105 @@
+"""The baseline table: each variable in each compared set, with the size of the difference and a test."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.cohort.choosing import key_variables
+from analytics.cohort.comparison import Comparison, compared
+from analytics.core import Answer, Context, Names, Note, Question
+from analytics.errors import UserError
+from analytics.stats.multiplicity import ALPHA, holm
+from analytics.study import Study, Variable
+
+MOST_ROWS = 1_000
+_COLUMNS = ("variable", "set", "category", "known", "missing", "count", "share", "mean", "sd", "median", "q1", "q3")
+
+
+class Baseline(Question):
+    kind = "baseline"
+    quick = True
+
+    variables: Names = ()
+    compare: str = "auto"
+
+    def answer(self, context: Context) -> Answer:
+        study, comparison = context.cohort, compared(context, self.compare)
+        variables = [study.variables[name] for name in key_variables(study, self.variables)]
+        if sum(len(variable.categories) + 1 for variable in variables) > MOST_ROWS:
+            raise UserError(f"A baseline table holds at most {MOST_ROWS:,} rows. Choose fewer variables.")
+        values, tests = [], []
+        for variable in variables:
+            samples = {name: study.patients[variable.name][members] for name, members in comparison.sets.items()}
+            values += [row for name, sample in samples.items() for row in _describe(variable, name, sample)]
+            circular = comparison.is_circular(study, variable.name)
+            tests.append({**_compare(variable, list(samples.values())), "defines_the_sets": circular})
+        differences = pd.DataFrame(tests)
+        differences["p_adjusted"] = holm(differences["p"])
+        table = pd.DataFrame(values, columns=_COLUMNS).merge(differences, on="variable")
+        sizes = {name: int(members.sum()) for name, members in comparison.sets.items()}
+        notes = (Note(text=comparison.remark),) if comparison.remark else ()
+        headline = _headline(study, comparison, differences)
+        return Answer({"baseline": table, "differences": differences}, headline, notes, {"sets": sizes})
+
+    def methods(self, study: Study) -> str:
+        return (
+            "Numbers are given as mean (SD) and compared by Welch's test or, where skewness exceeds 1, as median "
+            "[quartiles] and compared by ranks. Ordered categories are compared by ranks, and others by chi-squared, "
+            "or by Fisher's or a Monte Carlo test where an expected count is below 5. Missing values are left out "
+            "of percentages and tests. The standardised difference is the largest between any two sets. P-values "
+            "are adjusted across the table by Holm's method."
+        )
+
+
+def _describe(variable: Variable, name: str, sample: pd.Series) -> Iterator[dict[str, Any]]:
+    known = int(sample.count())
+    row = {"variable": variable.name, "set": name, "category": "", "known": known, "missing": len(sample) - known}
+    if variable.is_numeric:
+        quartiles = dict(zip(("q1", "median", "q3"), sample.quantile([0.25, 0.5, 0.75]), strict=True))
+        yield {**row, "mean": sample.mean(), "sd": sample.std(), **quartiles}
+    else:
+        for category, count in sample.value_counts(sort=False).items():
+            yield {**row, "category": category, "count": count, "share": count / known if known else np.nan}
+
+
+def _compare(variable: Variable, samples: list[pd.Series]) -> dict[str, Any]:
+    from analytics.stats import differences
+
+    known = [sample.dropna() for sample in samples]
+    skewed = False
+    if variable.is_numeric:
+        arrays = [sample.to_numpy() for sample in known]
+        skewed = differences.is_skewed(arrays)
+        test = differences.by_ranks(arrays) if skewed else differences.by_means(arrays)
+        size = differences.standardised_means(arrays)
+    else:
+        counts = np.array([sample.value_counts(sort=False) for sample in known])
+        ranked = variable.kind == "ordinal" and len(variable.categories) > 2
+        test = differences.by_ranks([each.array.codes for each in known]) if ranked else differences.by_counts(counts)
+        size = differences.standardised_shares(counts)
+    described = {"variable": variable.name, "label": variable.label, "unit": variable.unit, "skewed": skewed}
+    return {**described, "standardised_difference": size, "test": test.name, "p": test.p}
+
+
+def _headline(study: Study, comparison: Comparison, differences: pd.DataFrame) -> str:
+    if len(comparison.sets) < 2:
+        (members,) = comparison.sets.values()
+        return (
+            f"{study.count(members.sum())}, with nobody to compare. Choose a group, a filter or a variable to split by."
+        )
+    if differences["p"].isna().all():
+        return "There are too few known values to test any difference."
+    clear = differences[differences["p_adjusted"] < ALPHA].sort_values("standardised_difference", ascending=False)
+    if clear.empty:
+        return "No variable differs by more than chance allows. Small sets can hide real differences."
+    verb = "differs" if len(clear) == 1 else "differ"
+    start = f"{len(clear)} of {wording.count(len(differences), 'variable')} {verb} beyond chance"
+    free = [wording.in_sentence(label) for label in clear["label"][~clear["defines_the_sets"]]]
+    if not free:
+        return f"{start}, but only among those that define the sets."
+    if len(free) == len(clear):
+        return f"{start}, led by {wording.listing(free[:3])}."
+    return f"{start}. Those that don't define the sets are led by {wording.listing(free[:3])}."
