@@ -1,0 +1,100 @@
+// Keeps the address and the app in step. components/address.py reads what this writes.
+(() => {
+  const dash = (window.dash_clientside ??= {});
+  const SCOPE = ["study", "group", "where"];
+  const leftBehind = new Map();
+  let root = "/";
+
+  const current = () => ({ page: location.pathname.slice(root.length).replace(/\/$/, ""), query: location.search });
+  const only = (query, keep) => new URLSearchParams([...new URLSearchParams(query)].filter(([key]) => keep(key)));
+  const publish = () => dash.set_props("address", { data: current() });
+
+  function encoded(value) {
+    if (typeof value !== "string") return JSON.stringify(value);
+    try {
+      JSON.parse(value);
+      return JSON.stringify(value);
+    } catch {
+      return value;
+    }
+  }
+
+  // Each page gets its own settings back when the user returns to it.
+  function queryOnArrival(move, from) {
+    if ("study" in move) {
+      leftBehind.clear();
+      return new URLSearchParams(move.study ? { study: move.study } : {});
+    }
+    if ((move.page ?? from.page) === from.page) return new URLSearchParams(from.query);
+    leftBehind.set(from.page, only(from.query, (key) => !SCOPE.includes(key)));
+    return new URLSearchParams([...only(from.query, (key) => SCOPE.includes(key)), ...(leftBehind.get(move.page) ?? [])]);
+  }
+
+  function go(text) {
+    const move = typeof text === "string" ? JSON.parse(text) : text;
+    const from = current();
+    const query = queryOnArrival(move, from);
+    for (const key of ["group", "tab"]) if (key in move) query.set(key, move[key]);
+    if (move.group === "All") query.delete("group");
+    if ("without" in move) query.delete("where", move.without);
+    if (move.where && !query.has("where", move.where)) query.append("where", move.where);
+    for (const [key, value] of Object.entries(move.settings ?? {})) {
+      if (value === null) query.delete(key);
+      else query.set(key, encoded(value));
+    }
+    const page = move.page ?? from.page;
+    const target = root + page + (query.size ? `?${query}` : "");
+    if (target !== location.pathname + location.search) history.pushState(null, "", target);
+    document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = false));
+    publish();
+    if (page !== from.page) scrollTo(0, 0);
+    if (move.reveal) document.getElementById(`panel-${move.reveal}`)?.scrollIntoView({ behavior: "smooth" });
+  }
+
+  dash.address = {
+    start(prefix) {
+      root = prefix;
+      return current();
+    },
+    go(move) {
+      if (!move) return;
+      go(move);
+      dash.set_props("move", { data: null });
+    },
+    // The page and the subgroup bar each redraw only when their own part of the address changes.
+    split(address, lastRoute, lastScope) {
+      const route = { page: address.page, query: `${only(address.query, (key) => key === "study" || key === "tab")}` };
+      const scope = `?${only(address.query, (key) => SCOPE.includes(key))}`;
+      return [
+        JSON.stringify(route) === JSON.stringify(lastRoute) ? dash.no_update : route,
+        scope === lastScope ? dash.no_update : scope,
+      ];
+    },
+    ofPanel: (query, panel) => `${only(query, (key) => SCOPE.includes(key) || key.startsWith(`${panel}.`))}`,
+  };
+
+  addEventListener("popstate", publish);
+
+  document.addEventListener("click", (event) => {
+    const source = event.target.closest("[data-go]");
+    if (!source || (source.href && (event.ctrlKey || event.metaKey))) return;
+    event.preventDefault();
+    go(source.dataset.go);
+  });
+
+  const moveOf = (point) => [point?.customdata].flat().find((each) => `${each}`.startsWith('{"go"'));
+
+  // Plotly has its own events, so each chart is wired when the pointer reaches it.
+  document.addEventListener("pointerover", (event) => {
+    const chart = event.target.closest?.(".js-plotly-plot");
+    if (!chart?.on || chart._ev.listeners("plotly_click").includes(followPoint)) return;
+    chart.on("plotly_click", followPoint);
+    chart.on("plotly_hover", ({ points }) => chart.classList.toggle("leads-on", Boolean(moveOf(points[0]))));
+    chart.on("plotly_unhover", () => chart.classList.remove("leads-on"));
+  });
+
+  function followPoint({ points }) {
+    const move = moveOf(points[0]);
+    if (move) go(move);
+  }
+})();

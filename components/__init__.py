@@ -1,0 +1,1 @@
+"""The front end: turns answers into pages, and computes no statistics."""

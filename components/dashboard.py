@@ -1,0 +1,46 @@
+"""Puts the frame and the pages together as a Dash app."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from dash import Dash
+from flask import Blueprint, Flask
+
+from components.frame import shell, subgroup_bar
+from components.pages import PAGES, PANELS
+from components.widgets import answering, downloads
+
+ASSETS = Path(__file__).parent.parent / "assets"
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title>{%favicon%}{%css%}</head>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def build_dashboard(study: str, server: Flask, prefix: str = "/") -> Dash:
+    """`study` is what opens when the address names none."""
+    server.config.update(STUDY=study, PANELS=PANELS)
+    bootstrap = Path(find_spec("flask_bootstrap").origin).parent / "static" / "bootstrap5" / "css"  # type: ignore[union-attr, arg-type]
+    server.register_blueprint(Blueprint("vendor", __name__, str(bootstrap), "/vendor"))
+    app = Dash(
+        __name__,
+        server=server,
+        requests_pathname_prefix=prefix,
+        routes_pathname_prefix="/",
+        assets_folder=str(ASSETS),
+        external_stylesheets=[f"{prefix}vendor/bootstrap.min.css", f"{prefix}vendor/font/bootstrap-icons.min.css"],
+        index_string=_INDEX,
+        title="CohortLens",
+        update_title=None,
+        suppress_callback_exceptions=True,
+        enable_mcp=False,
+    )
+    app.layout = shell.layout(PAGES, root=prefix)
+    shell.register(app, PAGES)
+    for part in (subgroup_bar, answering, downloads):
+        part.register(app)
+    for page in PAGES:
+        if page.register:
+            page.register(app)
+    return app

@@ -1,0 +1,1 @@
+"""Answers as Plotly figures, shared by pages and reports."""

@@ -1,0 +1,121 @@
+"""The one callback that fills every panel: it parses the address, asks, and renders."""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import orjson
+from cachetools import LRUCache
+from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, no_update
+from plotly.io.json import to_json_plotly
+
+from analytics import Answer, NotEnoughData, Study, UserError
+from analytics.asking import Stopped, Working, cancel, request
+from components import web
+from components.address import go
+from components.widgets.card import cards, part, stopped
+from components.widgets.controls import Control
+from components.widgets.elements import button, message
+from components.widgets.panel import Asked, PanelRequest
+from components.widgets.views import Shown
+
+log = logging.getLogger(__name__)
+
+FAULT = "CohortLens could not show this. The fault is ours, and the server's log has the details."
+# Building figures takes far longer than reading their answer from the cache, so finished panels are kept as JSON.
+_finished: LRUCache[str, bytes] = LRUCache(maxsize=32_000_000, getsizeof=len)
+_lock = threading.Lock()
+
+
+def register(app: Dash) -> None:
+    app.clientside_callback(
+        ClientsideFunction("panels", "request"),
+        Output(part("request", MATCH), "data"),
+        Input("address", "data"),
+        Input(part("spec", MATCH), "data"),
+        State(part("request", MATCH), "data"),
+    )
+    app.callback(
+        [Output(part(kind, MATCH), "children") for kind in ("controls", "expert", "body")],
+        Output(part("status", MATCH), "data"),
+        Input(part("request", MATCH), "data"),
+        prevent_initial_call=True,
+    )(fill)
+    app.clientside_callback(ClientsideFunction("panels", "follow"), Input(part("status", ALL), "data"))
+    app.clientside_callback(
+        ClientsideFunction("panels", "change"),
+        Output({"type": "control-shown", "name": MATCH}, "data"),
+        Input({"type": "control", "name": MATCH}, "value"),
+        State({"type": "control-shown", "name": MATCH}, "data"),
+        prevent_initial_call=True,
+    )
+
+
+def fill(sent: Mapping[str, Any]) -> list[Any]:
+    """The form, the expert form, the body and the status."""
+    wanted = PanelRequest(sent)
+    forms: list[Any] = [no_update, no_update]
+    status: dict[str, Any] = {"panel": wanted.panel.name, "serial": sent["serial"], "at": time.time(), "state": "done"}
+    try:
+        study = wanted.address.study()
+        key = json.dumps([study.fingerprint, sent["panel"], sent["query"], sent["preset"]])
+        with _lock:
+            kept = _finished.get(key)
+        if kept:
+            return [*orjson.loads(kept), status | {"cached": True}]
+        if "job" not in sent:
+            forms = [_form(wanted, study, controls) for controls in (wanted.panel.controls, wanted.panel.expert)]
+        asked = wanted.asked()
+        if sent.get("cancel"):
+            cancel(sent["job"])
+        match request(study, asked.question, asked.subgroup, again=sent.get("again", False)):
+            case Stopped(reason=reason):
+                return [*forms, stopped(reason), status]
+            case Working() as job:
+                progress = {"state": "working", "job": job.key, "share": job.share, "doing": job.doing}
+                return [*forms, _so_far(asked, job, sent), status | progress]
+            case answer:
+                parts = [*forms, _cards(asked, answer)]
+                if any(view.table in answer.patient_level for view in asked.panel.views):
+                    web.audit("opened patient-level data", study.about.title)
+                elif "job" not in sent and len(text := to_json_plotly(parts).encode()) < _finished.maxsize:
+                    with _lock:
+                        _finished[key] = text
+                return [*parts, status | {"cached": answer.cached}]
+    except NotEnoughData as error:
+        return [*forms, message(str(error)), status]
+    except UserError as error:
+        return [*forms, _mistake(wanted, str(error)), status]
+    except Exception:
+        log.exception("The panel “%s” failed", wanted.panel.name)
+        return [*forms, _mistake(wanted, FAULT), status]
+
+
+def _form(wanted: PanelRequest, study: Study, controls: Sequence[Control]) -> list[Any]:
+    panel = wanted.panel
+    try:
+        settings = panel.settings(study, wanted.chosen)
+        return [control.render(panel.name, study, settings) for control in controls]
+    except (UserError, KeyError, TypeError):
+        # A hand-edited address can hold anything. The question names the mistake, above the standard form.
+        return [control.render(panel.name, study, panel.settings(study, {})) for control in controls]
+
+
+def _cards(asked: Asked, answer: Answer, *, complete: bool = True) -> list[Any]:
+    return cards(asked.panel, Shown(answer, asked.options, asked.study, asked.panel.name), complete=complete)
+
+
+def _so_far(asked: Asked, job: Working, sent: Mapping[str, Any]) -> Any:
+    if job.share == sent.get("share"):
+        return no_update
+    return _cards(asked, job.so_far, complete=False) if job.so_far else None
+
+
+def _mistake(wanted: PanelRequest, text: str) -> Any:
+    name = wanted.panel.name
+    changed = dict.fromkeys(f"{name}.{field}" for field in wanted.address.settings(name))
+    reset = button("Reset the settings", go(settings=changed)) if changed else None
+    return message([text, reset], "error" if changed or text == FAULT else "info")

@@ -1,0 +1,41 @@
+"""The smallest pieces of a page."""
+
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+from dash import dcc, html
+
+from components.figures.style import CONFIG, finished
+
+_ICONS = {"info": "info-circle", "caution": "exclamation-triangle", "error": "exclamation-octagon"}
+
+
+def data(**values: Any) -> dict[str, Any]:
+    """`data-` attributes, which the scripts in assets/ read."""
+    return {f"data-{name}": value for name, value in values.items()}
+
+
+def aria(**values: Any) -> dict[str, Any]:
+    return {f"aria-{name}": str(value).lower() if isinstance(value, bool) else value for name, value in values.items()}
+
+
+def icon(name: str) -> html.I:
+    """One of Bootstrap's icons."""
+    return html.I(className=f"bi bi-{name}", **aria(hidden=True))
+
+
+def button(label: Any, move: str, look: str = "btn btn-sm btn-outline-primary", **attributes: Any) -> html.Button:
+    """A button that makes a move from `go`."""
+    return html.Button(label, className=look, **data(go=move), **attributes)
+
+
+def message(text: Any, level: Literal["info", "caution", "error"] = "info") -> html.Div:
+    role = "alert" if level == "error" else "note"
+    return html.Div([icon(_ICONS[level]), html.Div(text)], className=f"message {level}", role=role)
+
+
+def graph(figure: go.Figure, **properties: Any) -> dcc.Graph:
+    """Every graph is made here, so that none offers to upload its data."""
+    ready = finished(figure)
+    size = {"height": ready["layout"]["height"]}
+    return dcc.Graph(figure=ready, config=CONFIG, responsive=True, style=size, **properties)  # type: ignore[arg-type]
