@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+import numpy as np
+
 from analytics import wording
 from analytics.errors import NotEnoughData, UserError
 from analytics.study import Event, Study, Variable
@@ -48,6 +50,10 @@ def chosen_event(study: Study, name: str) -> Event:
     if not study.events:
         raise NotEnoughData("This study records no events, so there is nothing to look ahead to.")
     return study.events.get(study.about.suggested.outcome) or next(iter(study.events.values()))
+
+
+def entry_ages(study: Study) -> np.ndarray:
+    return study.patients[study.about.age].to_numpy(float) if study.about.age else np.full(len(study), np.nan)
 
 
 def level_unit(measurement: Variable) -> str:

@@ -49,6 +49,9 @@ class Windows:
     def __getitem__(self, aggregate: Aggregate) -> np.ndarray:
         return self.aggregates[AGGREGATES.index(aggregate)]
 
+    def take(self, rows: np.ndarray) -> Self:
+        return type(self)(self.patient[rows], self.end[rows], self.aggregates[:, rows])
+
 
 def sliding(series: Series, length: float, unit: Unit = "examinations", missing: Missing = "shift") -> Windows:
     """The window that ends at each examination, wherever it is full and holds at least three measured values.

@@ -1,0 +1,123 @@
+"""Mean curves aligned on the time before onset, cases against others."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from analytics import wording
+from analytics.core import Answer, Context, Note
+from analytics.errors import NotEnoughData
+from analytics.stats.intervals import Z95
+from analytics.study import Event, Study, Variable
+from analytics.trends.anchors import Anchor, CaseTimes, OwnTime
+from analytics.trends.curves import FEWEST_DRAWN, CurveQuestion, amount, curve_facts, means_table, outcome_arms, point
+from analytics.trends.labelling import last_visits, seen_until
+from analytics.trends.measurements import chosen_event, entry_ages
+from analytics.trends.window_wording import ASSOCIATION
+from analytics.trends.windows import SLACK, Series
+
+
+class BeforeEvent(CurveQuestion):
+    kind = "before_event"
+
+    event: str = ""
+    align: Literal["matched", "last"] = "matched"
+    """Where the others are aligned: at the cases' follow-up times, or at their last examination, as published."""
+    years: int = Field(10, ge=1, le=50)
+    lag: float = Field(0, ge=0, le=1_200)
+    """Months before the point of alignment whose examinations are left out."""
+
+    def answer(self, context: Context) -> Answer:
+        study = context.study
+        measurements, event = self.measurements(study), chosen_event(study, self.event)
+        arms = outcome_arms(event)
+        if (cases := int(event.incident.sum())) < FEWEST_DRAWN:
+            raise NotEnoughData(
+                f"{wording.capitalised(study.count(cases))} here had {wording.in_sentence(event.label)}, and a curve "
+                f"before onset needs {FEWEST_DRAWN}."
+            )
+        anchors = self._anchors(study, event)
+        points, lines = [], []
+        for measurement in measurements:
+            series = self.series(study, measurement)
+            for arm, anchor in zip(arms, anchors, strict=True):
+                own = series.take(arm.members[series.patient])
+                key = {"variable": measurement.name, "series": arm.name}
+                points += [key | each for each in self._points(own, anchor)]
+                lines.append(self._lines(study, own, anchor).assign(**key))
+        means = means_table(points, study)
+        ages = [anchor.mean_age(entry_ages(study), arm.members) for arm, anchor in zip(arms, anchors, strict=True)]
+        title = "Years before onset" if self.align == "matched" else "Years before onset or last examination"
+        counts = {"cases": cases, "patients": int(event.at_risk.sum()), "event_label": event.label}
+        return Answer(
+            {"means": means, "ages": pd.DataFrame({"series": [arm.name for arm in arms], "mean_age": ages})}
+            | ({"individuals": pd.concat(lines, ignore_index=True)} if self.individuals else {}),
+            headline=self._headline(means, measurements[0]),
+            notes=self._notes(ages),
+            facts=curve_facts(measurements, arms, title) | counts,
+            patient_level=("individuals",) if self.individuals else (),
+        )
+
+    def methods(self, study: Study) -> str:
+        labels = wording.listing([wording.in_sentence(each.label) for each in self.measurements(study)])
+        alignment = {
+            "matched": "Each case was matched with all who never had the event and were still followed then; they "
+            "were aligned at that time and shared a weight of one.",
+            "last": "As published, the others were aligned at their last examination.",
+        }
+        lag = f" The last {self.lag:g} months were left out." if self.lag else ""
+        return (
+            f"Yearly means of {labels} were compared between patients with and without "
+            f"{wording.in_sentence(chosen_event(study, self.event).label)}. Cases were aligned at onset. "
+            f"{alignment[self.align]}{lag} The 95% intervals were clustered by patient."
+        )
+
+    def _anchors(self, study: Study, event: Event) -> tuple[Anchor, Anchor]:
+        if self.align == "matched":
+            followed = np.where(event.at_risk & ~event.incident, seen_until(study, event), np.nan)
+            return OwnTime(event.time), CaseTimes.of(event.time[event.incident], followed)
+        return OwnTime(event.time), OwnTime(last_visits(study))
+
+    @property
+    def _least_gap(self) -> float:
+        """The examination at the anchor itself is never used."""
+        return self.lag / 12 + SLACK
+
+    def _points(self, series: Series, anchor: Anchor) -> Iterator[dict[str, Any]]:
+        for years in range(self.years, 0, -1):
+            weight = anchor.weight(series, max(years - 1 + SLACK, self._least_gap), years + SLACK)
+            if (used := weight > 0).any():
+                yield point(-years, series.value[used], series.patient[used], weight[used])
+
+    def _lines(self, study: Study, series: Series, anchor: Anchor) -> pd.DataFrame:
+        gap = anchor.one_each()[series.patient] - series.time
+        shown = (gap > self._least_gap) & (gap <= self.years)
+        return self.lines(study, series.patient[shown], -gap[shown], series.value[shown])
+
+    def _headline(self, means: pd.DataFrame, measurement: Variable) -> str:
+        label = wording.in_sentence(measurement.label)
+        drawn = means[(means["variable"] == measurement.name) & (means["patients"] >= FEWEST_DRAWN)]
+        both = drawn[drawn.duplicated("x", keep=False)]
+        if both.empty:
+            return f"Cases and others have too few values of {label} at the same time to compare them."
+        cases, others = both[both["x"] == both["x"].max()].itertuples()
+        difference, half = cases.mean - others.mean, Z95 * np.hypot(cases.error, others.error)
+        when = "the last year" if cases.x == -1 else f"year {-cases.x}"
+        low, high = (wording.number(difference + sign * half, 1 if half >= 0.5 else 2) for sign in (-1, 1))
+        return (
+            f"In {when} before onset, mean {label} was {amount(cases.mean, measurement)} in cases and "
+            f"{amount(others.mean, measurement)} in others (95% CI of the difference {low} to {high})."
+        )
+
+    def _notes(self, ages: list[float]) -> tuple[Note, ...]:
+        notes = [Note(text=ASSOCIATION, level="caution")]
+        if self.align == "last":
+            text = "As published: others are aligned later in follow-up than cases, so the curves mix age with illness."
+            notes.append(Note(text=text, level="caution"))
+        if not np.isnan(ages).any():
+            cases, others = map(wording.number, ages)
+            notes.append(Note(text=f"At the point of alignment cases were {cases} years old, and others {others}."))
+        return tuple(notes)

@@ -1,0 +1,112 @@
+"""The sentences of the window-length table. They rest on the age-adjusted test wherever the study knows age."""
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.core import Note
+from analytics.stats.multiplicity import ALPHA
+from analytics.study import Event, Study
+from analytics.trends.labelling import WindowDesign
+from analytics.trends.measurements import AGGREGATE_LABELS, chosen_event
+from analytics.trends.rates import FEWEST_CASES
+
+ASSOCIATION = (
+    "A trend is an association, not a cause. Early illness can itself change a measurement, as when someone who "
+    "feels unwell smokes less. Set a lag to leave out the last months before onset."
+)
+
+
+def headline(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame) -> str:
+    z, p, adjusted = (tests[column] for column in _deciding(study))
+    if not event.incident.any():
+        return f"No {wording.in_sentence(event.label)} occurred among these {study.about.people}, so nothing is tested."
+    if z.isna().all():
+        return (
+            f"No trend can be tested: that needs at least {FEWEST_CASES} {study.about.people} with a full window "
+            f"before onset, and {FEWEST_CASES} without onset. Try shorter windows or a larger group."
+        )
+    best = tests.loc[z.abs().idxmax()]
+    held, made = (adjusted < ALPHA).sum(), wording.count(z.notna().sum(), "test")
+    strongest = (
+        f"a {'higher' if z[best.name] > 0 else 'lower'} {_feature(design, best)} "
+        f"(z = {wording.number(z[best.name])}, {wording.p_value(p[best.name])}, "
+        f"{wording.p_value(adjusted[best.name], 'adjusted p')})"
+    )
+    allowing = "age and the number of tests" if study.about.age else "the number of tests"
+    if held:
+        verb = "holds" if held == 1 else "hold"
+        return f"{held} of {made} {verb} after allowing for {allowing}. The clearest sign of onset is {strongest}."
+    return f"No trend holds after allowing for {allowing} ({z.notna().sum()}). The nearest is {strongest}."
+
+
+def finding(design: WindowDesign, study: Study, cell: pd.Series) -> str:
+    z, p, adjusted = (cell[column] for column in _deciding(study))
+    if np.isnan(z):
+        return (
+            f"The {_feature(design, cell)} can't be tested: of {study.count(cell['patients'])} with a window, "
+            f"{cell['cases']} had onset {design.horizon_text()}, and a test needs {FEWEST_CASES} and values that vary."
+        )
+    event = wording.in_sentence(chosen_event(study, design.event).label)
+    evidence = f"z = {wording.number(z)}, {wording.p_value(p)}, {wording.p_value(adjusted, 'adjusted p')}"
+    opening = "At the same age, the" if study.about.age else "The"
+    if p >= ALPHA:
+        return f"{opening} rate of {event} shows no clear trend with the {_feature(design, cell)} ({evidence})."
+    doubt = "" if adjusted < ALPHA else ", but among so many tests this may be chance"
+    moves = "rises" if z > 0 else "falls"
+    return f"{opening} rate of {event} {moves} with the {_feature(design, cell)}{doubt} ({evidence})."
+
+
+def global_warning(study: Study, event: Event, evidence: pd.Series) -> str:
+    reason = "The global approach is misleading: the length of a whole series is known only afterwards."
+    if np.isnan(evidence["auc"]):
+        return reason
+    auc, low, high = (wording.number(evidence[column], 2) for column in ("auc", "low", "high"))
+    verdict = "does not clearly predict" if evidence["low"] <= 0.5 <= evidence["high"] else "predicts"
+    return (
+        f"{reason} Here the number of visits alone {verdict} {wording.in_sentence(event.label)}, with an AUC of {auc} "
+        f"(95% CI {low} to {high}; 0.5 is chance): cases had {wording.number(evidence['mean_visits_cases'])} visits on "
+        f"average, and other {study.about.people} {wording.number(evidence['mean_visits_others'])}."
+    )
+
+
+def notes(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame) -> tuple[Note, ...]:
+    cautions = [ASSOCIATION]
+    if design.take == "last":
+        cautions.append("Which window is a patient's last depends on the outcome, so these rates are not risks.")
+    if not study.about.age:
+        cautions.append("This study names no variable for age, so the tests can't allow for it.")
+    remarks = [*_left_out(study, event, tests), *visit_remarks(study)]
+    return (*(Note(text=text, level="caution") for text in cautions), *(Note(text=text) for text in remarks))
+
+
+def visit_remarks(study: Study) -> list[str]:
+    repeated = int(study.visits.duplicated(["patient", "time"]).sum())
+    remarks = [f"{wording.count(repeated, 'visit')} had the same date as the one before, and both are kept."]
+    return remarks if repeated else []
+
+
+def _left_out(study: Study, event: Event, tests: pd.DataFrame) -> list[str]:
+    remarks = []
+    if absent := int((~event.at_risk).sum()):
+        had = int(event.prevalent.sum())
+        remarks.append(f"Left out: {study.count(absent - had)} with no follow-up, and {had} already affected.")
+    if (short := tests["patients_too_few_values"]).any():
+        remarks.append(f"{_span(short)} more had too few values for a window before onset or the end of follow-up.")
+    if (unknown := tests["windows_outcome_unknown"]).any():
+        remarks.append(f"{_span(unknown)} windows are dropped because follow-up ended within the horizon.")
+    return remarks
+
+
+def _span(counts: pd.Series) -> str:
+    low, high = counts.min(), counts.max()
+    return f"{low:,}" if low == high else f"Depending on the cell, {low:,} to {high:,}"
+
+
+def _deciding(study: Study) -> tuple[str, str, str]:
+    return ("z_age", "p_age", "p_age_adjusted") if study.about.age else ("z", "p", "p_adjusted")
+
+
+def _feature(design: WindowDesign, cell: pd.Series) -> str:
+    label = f"{wording.in_sentence(cell['label'])} {AGGREGATE_LABELS[design.aggregate]}"
+    return f"{label} over {design.length_text(cell['window'])}"
