@@ -9,7 +9,7 @@ import pandas as pd
 from analytics import wording
 from analytics.cohort.choosing import key_variables
 from analytics.cohort.comparison import Comparison, compared
-from analytics.core import Answer, Context, Names, Note, Question
+from analytics.core import Answer, Context, Names, Question
 from analytics.errors import UserError
 from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import Study, Variable
@@ -40,9 +40,8 @@ class Baseline(Question):
         differences["p_adjusted"] = holm(differences["p"])
         table = pd.DataFrame(values, columns=_COLUMNS).merge(differences, on="variable")
         sizes = {name: int(members.sum()) for name, members in comparison.sets.items()}
-        notes = (Note(text=comparison.remark),) if comparison.remark else ()
-        headline = _headline(study, comparison, differences)
-        return Answer({"baseline": table, "differences": differences}, headline, notes, {"sets": sizes})
+        headline = f"{_headline(study, comparison, differences)} {comparison.remark}".strip()
+        return Answer({"baseline": table, "differences": differences}, headline, facts={"sets": sizes})
 
     def methods(self, study: Study) -> str:
         return (
@@ -102,4 +101,4 @@ def _headline(study: Study, comparison: Comparison, differences: pd.DataFrame) -
         return f"{start}, but only among those that define the sets."
     if len(free) == len(clear):
         return f"{start}, led by {wording.listing(free[:3])}."
-    return f"{start}. Those that don't define the sets are led by {wording.listing(free[:3])}."
+    return f"{start}. Apart from those that differ by design, the list is led by {wording.listing(free[:3])}."

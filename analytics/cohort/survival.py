@@ -67,7 +67,7 @@ class Survival(Question):
         }[self.method]
         return (
             f"Risk is {estimator}. Its 95% intervals are pointwise, on the log(−log) scale. Sets are compared by the "
-            "log-rank test over all of follow-up. Patients who already had the event, or had no follow-up, are left out."
+            "log-rank test over all of follow-up. Patients already affected, or not followed, are left out."
         )
 
     def _headline(self, sets: pd.DataFrame, p: float) -> str:

@@ -63,7 +63,8 @@ class Subgroup(BaseModel):
         for position, step in enumerate(self._steps(study)):
             result = step.test(study.patients)
             passed, unknown = result.to_numpy(dtype=bool, na_value=False), result.isna()
-            name = f"in {self.group}" if position == 0 and self.group != ALL else step.describe(study.variables)
+            named = position == 0 and self.group != ALL
+            name = f"in {self.group}" if named else f"meeting “{step.describe(study.variables)}”"
             losses.append(Loss(name, int((remaining & ~passed & ~unknown).sum()), int((remaining & unknown).sum())))
             remaining &= passed
         return Attrition(len(study), tuple(losses), int(remaining.sum()))

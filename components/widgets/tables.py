@@ -28,6 +28,8 @@ class Column:
     help: str = ""
     width: int | None = None
     """The least width in a grid, in pixels."""
+    wrap: bool = False
+    """In a grid, long text makes its row taller instead of being cut."""
 
     def text(self, value: Any) -> str:
         if pd.isna(value):
@@ -93,7 +95,8 @@ def _definition(column: Column) -> dict[str, Any]:
     common = {"field": column.field, "headerName": column.label, "headerTooltip": column.help or None}
     if column.style in ("text", "figure"):
         width = column.width or 140
-        return {**common, "filter": True, "minWidth": width, "flex": width, "tooltipField": column.field}
+        whole = {"wrapText": True, "autoHeight": True} if column.wrap else {"tooltipField": column.field}
+        return {**common, **whole, "filter": True, "minWidth": width, "flex": width}
     return {
         **common,
         "type": "rightAligned",

@@ -44,7 +44,8 @@ class FollowUp:
                 cvd,
                 last_visit,
                 "Angina, infarction, stroke or ischaemic heart disease, first recorded at a visit. It misses most "
-                "fatal events. Men with no visit are unknown, and others are censored at their last visit.",
+                "fatal events. Men with no visit are unknown, and others are censored at their last visit. Men with "
+                "a history of CVD at entry stay in, so in PG a diagnosis may not be the first.",
             ),
             self._diagnosis(
                 "cvd_or_death",

@@ -11,7 +11,7 @@ from analytics import Answer
 from analytics.cohort.comparison import REST
 from components import address
 from components.figures.cohort.colours import set_colours
-from components.figures.style import INK, figure, wrapped
+from components.figures.style import INK, faded, figure, wrapped
 
 _ACROSS, _CELL, _ABOVE, _BELOW = 3, 220, 34, 40
 
@@ -72,7 +72,7 @@ def _trace(bars: pd.DataFrame, numeric: bool, colour: str, *, rest: bool) -> go.
     return go.Bar(
         **place,
         orientation="v" if numeric else "h",
-        marker_color=colour,
+        marker_color=faded(colour, 0.7),
         customdata=[[f"{bar}: {count:,} ({share:.1%})", address.go(where=where)] for bar, count, share, where in rows],
         hovertemplate="%{customdata[0]}<extra></extra>",
     )

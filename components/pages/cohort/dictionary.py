@@ -12,7 +12,7 @@ def _dictionary(table: str, title: str) -> Table:
     def rows(answer: Answer, _: object) -> pd.DataFrame:
         entries = answer.tables[table]
         spans = [
-            f"{low:.5g} to {high:.5g} {unit}" if low <= high else ""
+            f"{low:,.{0 if high > 100 else 2}f} to {high:,.{0 if high > 100 else 2}f} {unit}" if low <= high else ""
             for low, high, unit in entries[["min", "max", "unit"]].values
         ]
         return entries.assign(
@@ -28,8 +28,8 @@ def _dictionary(table: str, title: str) -> Table:
         Column("known", "Known", "count", width=90),
         Column("missing", "Missing", "count", width=95),
         Column("mean", "Mean", "number", width=85),
-        Column("values", "Values", width=280),
-        Column("description", "Remarks", width=200),
+        Column("values", "Values", width=280, wrap=True),
+        Column("description", "Remarks", width=220, wrap=True),
     ]
     return Table(name=table, title=title, table=table, rows=rows, columns=columns, sortable=True)
 
