@@ -4,9 +4,15 @@
   const SCOPE = ["study", "group", "where"];
   const leftBehind = new Map();
   let root = "/";
+  // Addresses end up in logs and histories, so the settings of a "private-" panel live here instead.
+  let unlisted = [];
 
-  const current = () => ({ page: location.pathname.slice(root.length).replace(/\/$/, ""), query: location.search });
+  const isPrivate = (key) => key.startsWith("private-");
   const only = (query, keep) => new URLSearchParams([...new URLSearchParams(query)].filter(([key]) => keep(key)));
+  const current = () => ({
+    page: location.pathname.slice(root.length).replace(/\/$/, ""),
+    query: `?${new URLSearchParams([...only(location.search, (key) => !isPrivate(key)), ...unlisted])}`,
+  });
   const publish = () => dash.set_props("address", { data: current() });
 
   function encoded(value) {
@@ -39,11 +45,13 @@
     if ("without" in move) query.delete("where", move.without);
     if (move.where && !query.has("where", move.where)) query.append("where", move.where);
     for (const [key, value] of Object.entries(move.settings ?? {})) {
-      if (value === null) query.delete(key);
-      else query.set(key, encoded(value));
+      if (value !== null) query.set(key, encoded(value));
+      else for (const [each] of only(query, (name) => name === key || name.startsWith(`${key}.`))) query.delete(each);
     }
     const page = move.page ?? from.page;
-    const target = root + page + (query.size ? `?${query}` : "");
+    const listed = only(query, (key) => !isPrivate(key));
+    unlisted = only(query, isPrivate);
+    const target = root + page + (listed.size ? `?${listed}` : "");
     if (target !== location.pathname + location.search) history.pushState(null, "", target);
     document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = false));
     publish();
@@ -73,7 +81,10 @@
     ofPanel: (query, panel) => `${only(query, (key) => SCOPE.includes(key) || key.startsWith(`${panel}.`))}`,
   };
 
-  addEventListener("popstate", publish);
+  addEventListener("popstate", () => {
+    unlisted = [];
+    publish();
+  });
 
   document.addEventListener("click", (event) => {
     const source = event.target.closest("[data-go]");
@@ -87,7 +98,7 @@
   // Plotly has its own events, so each chart is wired when the pointer reaches it.
   document.addEventListener("pointerover", (event) => {
     const chart = event.target.closest?.(".js-plotly-plot");
-    if (!chart?.on || chart._ev.listeners("plotly_click").includes(followPoint)) return;
+    if (!chart?.on || chart.closest(".slide") || chart._ev.listeners("plotly_click").includes(followPoint)) return;
     chart.on("plotly_click", followPoint);
     chart.on("plotly_hover", ({ points }) => chart.classList.toggle("leads-on", Boolean(moveOf(points[0]))));
     chart.on("plotly_unhover", () => chart.classList.remove("leads-on"));

@@ -25,5 +25,5 @@ def test_simulated_data_says_so(simulated):
     answer = ask(simulated, {"kind": "summary"})
     table = answer.tables["variables"]
     assert b"simulated data" in csv_bytes(table, answer.provenance)
-    about = pd.read_excel(io.BytesIO(xlsx_bytes(table, answer)), "About", header=None)
+    about = pd.read_excel(io.BytesIO(xlsx_bytes(table, answer)), "About", header=None, engine="openpyxl")
     assert about[1].str.contains("cohortlens fetch stulong").any()

@@ -55,7 +55,7 @@ def _bars(study: Study, variable: Variable, sets: dict[str, np.ndarray]) -> Iter
     if not column.count():
         return
     known = {name: int(np.sum(members & column.notna().to_numpy())) for name, members in sets.items()}
-    for position, bar, condition in _ranges(column) if variable.is_numeric else _categories(column):
+    for position, bar, condition in ranges(column) if variable.is_numeric else _categories(column):
         inside = condition.holds(study.patients)
         for name, members in sets.items():
             count = int(np.sum(inside & members))
@@ -80,7 +80,7 @@ def _categories(column: pd.Series) -> Iterator[tuple[float, str, Condition]]:
             yield np.nan, category, OneOf(str(column.name), (category,))
 
 
-def _ranges(column: pd.Series) -> Iterator[tuple[float, str, Condition]]:
+def ranges(column: pd.Series) -> Iterator[tuple[float, str, Condition]]:
     """Bins with round bounds over the bulk of the values, so that one outlier doesn't flatten the rest."""
     low, high = column.quantile([0.005, 0.995])
     step = _round_step((high - low) / MOST_BARS) if high > low else 1.0

@@ -16,6 +16,8 @@ from analytics.study.about import About, Group
 from analytics.study.event import Event
 from analytics.study.variable import AFTERWARDS, AT_ENTRY, Variable
 
+FEW_CATEGORIES = 6
+
 
 def _no_visits() -> pd.DataFrame:
     return pd.DataFrame({"patient": np.empty(0, np.int64), "time": np.empty(0)})
@@ -60,6 +62,12 @@ class Study:
     @property
     def main_groups(self) -> list[Group]:
         return [group for group in self.groups.values() if not group.parent]
+
+    @property
+    def default_outcome(self) -> str:
+        """The suggested outcome, else the first event, else the last variable with a few categories, else the last."""
+        few = [name for name, variable in self.variables.items() if 2 <= len(variable.categories) <= FEW_CATEGORIES]
+        return self.about.suggested.outcome or next(iter(self.events), "") or (few or list(self.variables))[-1]
 
     @cached_property
     def blocks(self) -> dict[str, list[str]]:

@@ -79,7 +79,7 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
                 return [*forms, _so_far(asked, job, sent), status | progress]
             case answer:
                 parts = [*forms, _cards(asked, answer)]
-                if any(view.table in answer.patient_level for view in asked.panel.views):
+                if asked.question.private or any(view.table in answer.patient_level for view in asked.panel.views):
                     web.audit("opened patient-level data", study.about.title)
                 elif "job" not in sent and len(text := to_json_plotly(parts).encode()) < _finished.maxsize:
                     with _lock:

@@ -9,7 +9,7 @@ from analytics import Answer, UserError
 from analytics.asking import SIMULATED
 from components.widgets.elements import aria, data, icon, message
 from components.widgets.panel import Panel
-from components.widgets.views import Chart, Custom, Shown, View
+from components.widgets.views import Chart, Shown, View
 
 
 def part(kind: str, panel: Any) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def _card(panel: Panel, view: View, shown: Shown, *, leading: bool) -> html.Arti
     cautions = [note.text for note in answer.notes if note.level == "caution" and note.text != SIMULATED]
     return html.Article(
         [
-            html.Header([html.H2(view.heading(answer)), _actions(view)]),
+            html.Header([html.H2(view.heading(answer)), _actions(panel, view)]),
             html.P(sentence, className="sentence") if sentence else None,
             *(message(text, "caution") for text in cautions if leading),
             shown.controls(*view.controls(answer)) if view.controls else None,
@@ -94,10 +94,11 @@ def _method(answer: Answer) -> html.Details:
     return html.Details([html.Summary("Method and notes"), *content], className="method")
 
 
-def _actions(view: View) -> html.Div:
-    slide = view.slide if isinstance(view, Custom) else view
+def _actions(panel: Panel, view: View) -> html.Div:
+    slide, shareable = view.as_slide(), not panel.question.private
     pictures = [("Figure as SVG", "svg"), ("Figure as PNG", "png")] if isinstance(slide, Chart) else []
-    entries = [*pictures, ("Table as CSV", "csv"), ("Table for Excel", "xlsx"), ("Question as code", "code")]
+    entries = [*pictures, ("Table as CSV", "csv"), ("Table for Excel", "xlsx")]
+    entries += [("Question as code", "code")] if shareable else []
     menu = html.Details(
         [
             html.Summary([icon("download"), "Export"], className="quiet"),
@@ -105,7 +106,10 @@ def _actions(view: View) -> html.Div:
         ],
         className="menu",
     )
-    return html.Div([_action([icon("pin-angle"), "Pin"], "pin", "quiet") if slide else None, menu], className="actions")
+    return html.Div(
+        [_action([icon("pin-angle"), "Pin"], "pin", "quiet") if slide and shareable else None, menu],
+        className="actions",
+    )
 
 
 def _action(label: Any, action: str, look: str = "btn btn-sm btn-outline-primary") -> html.Button:

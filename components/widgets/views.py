@@ -52,6 +52,9 @@ class View(ABC):
     def heading(self, answer: Answer) -> str:
         return self.title(answer) if callable(self.title) else self.title
 
+    def as_slide(self) -> "View | None":
+        return self
+
     @abstractmethod
     def body(self, shown: Shown) -> Any: ...
 
@@ -87,6 +90,9 @@ class Custom(View):
     render: Callable[[Shown], Any]
     slide: Chart | Table | None = None
     """What stands for it in a report. Without one it can't be pinned."""
+
+    def as_slide(self) -> View | None:
+        return self.slide
 
     def body(self, shown: Shown) -> Any:
         return self.render(shown)

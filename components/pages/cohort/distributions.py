@@ -16,7 +16,8 @@ DISTRIBUTIONS = Panel(
             title="How are the values spread?",
             table="distributions",
             draw=histograms,
-            hint="Bars are shares of the known values, and the outermost take in all beyond them. Click a bar to keep only its patients.",
+            hint="Bars are shares of the known values, and the outermost take in all beyond them. "
+            "Click a bar to keep only its patients.",
         )
     ],
 )
