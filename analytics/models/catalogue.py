@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from analytics.errors import unknown
+from analytics.errors import UserError, unknown
+from analytics.models.ensemble import Ensemble
 from analytics.models.learner import Learner
 from analytics.models.learners.baseline import Baseline
 from analytics.models.learners.naive_bayes import NaiveBayes
@@ -13,9 +14,12 @@ from analytics.models.learners.risk_model import SelectiveBayes
 from analytics.models.learners.svm import SupportVectors
 from analytics.models.learners.trees import C45, ID3
 from analytics.models.learners.yardsticks import Boosting, Logistic, Ridge
+from analytics.models.settings import BASELINE, ENSEMBLE, Validated
+from analytics.models.task import Task
+from analytics.models.validation import Candidate
 
 LEARNERS: dict[str, type[Learner]] = {
-    "baseline": Baseline,
+    BASELINE: Baseline,
     "naive_bayes": NaiveBayes,
     "mlp": Perceptron,
     "svm": SupportVectors,
@@ -32,8 +36,20 @@ LEARNERS: dict[str, type[Learner]] = {
 
 def make_learner(name: str, seed: int = 0, **settings: Any) -> Learner:
     if name not in LEARNERS:
-        raise unknown("learner", name, LEARNERS)
+        raise unknown("learner", name, [*LEARNERS, ENSEMBLE])
     learner = LEARNERS[name](**settings)
     if hasattr(learner, "random_state"):
         learner.random_state = seed
     return learner
+
+
+def label_of(name: str) -> str:
+    return Ensemble.label if name == ENSEMBLE else LEARNERS[name].label
+
+
+def candidates_for(question: Validated, task: Task) -> dict[str, Candidate]:
+    """The question's learners, apart from guessing and the ensemble, which validation adds itself."""
+    names = [name for name in question.learners_for(task.target.is_numeric) if name not in (BASELINE, ENSEMBLE)]
+    if not names:
+        raise UserError("Choose at least one learner besides the baseline and the ensemble, such as naive_bayes.")
+    return {name: Candidate(make_learner(name, question.seed)) for name in names}

@@ -45,7 +45,7 @@ def _gain(hits: int, covered: int, log_precision: float) -> float:
 
 @kernel
 def _best_test(data: tuple, y: np.ndarray, default: int, rows: np.ndarray, scratch: np.ndarray) -> tuple:
-    """The test with the highest gain; its column is −1 if none gains. `scratch` is three rows of zeros, and stays so."""
+    """The test with the highest gain; its column is −1 if none gains. `scratch` holds three rows of working space."""
     _, sizes, ranks, distinct, starts = data
     covered, hits, present = scratch[0], scratch[1], scratch[2]
     log_precision = math.log2(_exceptions(y, default, rows) / len(rows))
