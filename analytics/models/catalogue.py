@@ -52,4 +52,8 @@ def candidates_for(question: Validated, task: Task) -> dict[str, Candidate]:
     names = [name for name in question.learners_for(task.target.is_numeric) if name not in (BASELINE, ENSEMBLE)]
     if not names:
         raise UserError("Choose at least one learner besides the baseline and the ensemble, such as naive_bayes.")
-    return {name: Candidate(make_learner(name, question.seed)) for name in names}
+    learners = {name: make_learner(name, question.seed) for name in names}
+    settings = question.model_dump(include={"k", "max_depth", "max_conditions", "balanced"}, exclude_none=True)
+    for learner in learners.values():
+        learner.set_params(**{name: value for name, value in settings.items() if hasattr(learner, name)})
+    return {name: Candidate(learner) for name, learner in learners.items()}

@@ -28,7 +28,7 @@ class Classifiers(Predicting):
 
     def methods(self, study: Study) -> str:
         return (
-            f"{self._task_methods(study)} {self._validation_methods(study)} The validated estimate chooses a learner "
+            f"{self._task_methods(study)} {self._validation_methods()} The validated estimate chooses a learner "
             "inside each fold, by its skill when each half of the training data predicts the other. Intervals are "
             "Wilson's for shares and Newcombe's for the AUC."
         )

@@ -13,7 +13,7 @@ from analytics.models.table import Target
 class Ensemble(BaseEstimator):
     """Averages, over learners, how often each class was the truth when that learner said what it says now.
 
-    The record comes from patients whom the learner had not seen, and is smoothed by one patient shared out by the prior.
+    The record comes from patients whom the learner had not seen, smoothed by one patient shared out by the prior.
     """
 
     label = "Ensemble"

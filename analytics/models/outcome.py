@@ -10,8 +10,7 @@ from analytics.core import Note
 from analytics.errors import NotEnoughData, unknown
 from analytics.models.disorders import LEEWAY, affected_at_entry, at_visit, develops
 from analytics.study import AFTERWARDS, CENSORED, HAPPENED, Event, Study, Variable
-from analytics.study.recipes import _CALL as CALL
-from analytics.study.recipes import within
+from analytics.study.recipes import CALL, within
 
 DEATH = "death"
 HEAVY_WEIGHT = 5

@@ -61,6 +61,11 @@ class ClassScores:
     def skill(self) -> float:
         return float(skill.class_aucs(self._ranks, self.members, self.weights) @ self.prevalence)
 
+    def skill_interval(self) -> list[float]:
+        together = skill.auc_correlations(self._ranks, self.members, self.weights)
+        below, above = (np.sqrt(gap @ together @ gap) for gap in (self.aucs[1:] - self.aucs[0]) * self.prevalence)
+        return [self.skill(), self.skill() - below, self.skill() + above]
+
     def p(self) -> float:
         return np.nan if self.is_guessing else skill.auc_p(self._ranks, self.members, self.weights)
 
@@ -99,7 +104,7 @@ class ClassScores:
             "balanced_accuracy_chance": 1 / len(recall),
             "auc": self.skill(),
             "brier": np.average(squared_errors, weights=weights),
-            **with_interval("skill", self.aucs @ self.prevalence),
+            **with_interval("skill", self.skill_interval()),
             "skill_chance": 0.5,
             "p": self.p(),
         }

@@ -23,14 +23,21 @@ class Validated(Question):
     folds: int = Field(3, ge=2, le=20)
     repeats: int = Field(1, ge=1, le=20)
     seed: int = Field(0, ge=0, lt=2**31)
+    k: int | None = Field(None, ge=1, le=1000)
+    """Neighbours, for `knn`."""
+    max_depth: int | None = Field(None, ge=1, le=100)
+    """For trees and boosting."""
+    max_conditions: int | None = Field(None, ge=1, le=100)
+    balanced: bool | None = None
+    """Like the three above, it goes to those learners that have such a setting."""
 
     def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.learners)) or (self.for_numbers if is_numeric else self.for_classes)
 
-    def _validation_methods(self, study: Study) -> str:
+    def _validation_methods(self) -> str:
         repeated = f", repeated {self.repeats} times" if self.repeats > 1 else ""
         return (
-            f"Scores come from stratified {self.folds}-fold cross-validation by {study.about.person}{repeated} "
+            f"Scores come from stratified {self.folds}-fold cross-validation by patient{repeated} "
             f"(seed {self.seed}), with all imputing, scaling, binning and selecting done inside the folds. "
             "Skill is the out-of-fold AUC (for several classes, the mean of each against the rest, weighted by size) "
             "or, for a number, 1 − the root relative squared error. It was tested one-sidedly against chance, with "

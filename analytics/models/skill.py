@@ -46,6 +46,14 @@ def auc_p(ranks: np.ndarray, members: np.ndarray, weights: np.ndarray) -> float:
     return float(special.gammaincc(shape, max(shape + z * np.sqrt(shape), 0)))
 
 
+def auc_correlations(ranks: np.ndarray, members: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """How the classes' AUCs would vary together if labels were shuffled. With two classes they are one number."""
+    a, b = ranks - ranks.mean(axis=0), _contrasts(members, weights)
+    covariance = (a.T @ a) * (b.T @ b)
+    scale = np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))
+    return np.divide(covariance, scale, out=np.ones(scale.shape), where=scale > 1e-20)
+
+
 def auc_interval(auc: np.ndarray, cases: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Newcombe's 95% score interval. Unlike DeLong's, it stays wide when two cases happen to rank first."""
     extra = (cases + others) / 2 - 1

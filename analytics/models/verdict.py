@@ -44,7 +44,7 @@ def headline(task: Task, overall: pd.DataFrame, validated: dict, study: Study) -
         )
     return (
         f"{len(winners)} of {len(tested)} learners {'beats' if len(winners) == 1 else 'beat'} guessing for {target} in "
-        f"{who}; one chosen without seeing the test {study.about.people} reaches {skill_text(validated, name)}."
+        f"{who}; the one chosen inside each fold reaches {skill_text(validated, name)}."
     )
 
 
