@@ -1,0 +1,53 @@
+"""Events as consequents: “within N years”, on the event's own clock."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from analytics import wording
+from analytics.study import CENSORED, Condition, Event, Not, OneOf, Study
+from analytics.study.recipes import CALL, derive, recipe_name, within
+
+YES = "yes"
+
+
+@dataclass(frozen=True)
+class TimedOutcome:
+    """The event behind a consequent such as `within(cvd, 10) == "yes"`."""
+
+    event: Event
+    horizon: float
+    happens: bool = True
+
+    @classmethod
+    def behind(cls, study: Study, consequent: Condition) -> Self | None:
+        if isinstance(consequent, Not) and (opposite := cls.behind(study, consequent.part)):
+            return replace(opposite, happens=not opposite.happens)
+        if not isinstance(consequent, OneOf) or len(consequent.categories) != 1:
+            return None
+        call = CALL.fullmatch(consequent.variable)
+        if not call or call["recipe"] != "within" or call["source"] not in study.events:
+            return None
+        horizon, start, *_ = *map(float, call["numbers"].split(",")[1:]), 0
+        return cls(replace(study.events[call["source"]], start=start), horizon, consequent.categories == (YES,))
+
+    def follow_up(self) -> tuple[np.ndarray, np.ndarray]:
+        """The years and status of the patients at risk, censored at the horizon."""
+        years, status = self.event.years[self.event.at_risk], self.event.status[self.event.at_risk]
+        return np.minimum(years, self.horizon), np.where(years > self.horizon, CENSORED, status)
+
+
+def event_consequent(study: Study, event: str, horizon: float) -> tuple[Study, OneOf]:
+    """“The event happens within the horizon”, and the study with the variable that says so."""
+    start = study.event(event).start
+    name = recipe_name("within", event, horizon, *([start] if start else []))
+    return derive(study, [name], {"within": within}), OneOf(name, (YES,))
+
+
+def describe_consequent(study: Study, consequent: Condition) -> str:
+    """An event reads “CVD within 10 years”, not “… is yes”."""
+    if not (outcome := TimedOutcome.behind(study, consequent)):
+        return consequent.describe(study.variables)
+    label = wording.in_sentence(study.variables[consequent.variables[0]].label)
+    return label if outcome.happens else f"no {label}"
