@@ -6,10 +6,21 @@ from pathlib import Path
 
 import platformdirs
 
+from analytics.errors import UserError
+
+
+class Unavailable(UserError):
+    """The question is sound, but the disk or the cluster failed, so it is worth asking again."""
+
+
+def root() -> Path:
+    """COHORTLENS_HOME moves the workspace."""
+    return Path(os.environ.get("COHORTLENS_HOME") or platformdirs.user_data_dir("cohortlens")).expanduser().absolute()
+
 
 def folder(name: str) -> Path:
-    """A folder of the workspace that only its user can enter. COHORTLENS_HOME moves the workspace."""
-    home = Path(os.environ.get("COHORTLENS_HOME") or platformdirs.user_data_dir("cohortlens")).expanduser()
+    """A folder of the workspace that only its user can enter."""
+    home = root()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     (home / name).mkdir(mode=0o700, exist_ok=True)
     return home / name
@@ -26,3 +37,10 @@ def write_atomically(path: Path, content: bytes) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def write_failure(error: OSError) -> Unavailable:
+    return Unavailable(
+        f"CohortLens can't write to its workspace ({error.strerror or 'the write failed'}). "
+        "Nothing stored was lost. Check that the disk has room, and try again."
+    )
