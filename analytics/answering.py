@@ -93,6 +93,7 @@ class Answerer:
             fingerprint=self.study.fingerprint if self.use_cache else "",
             simulated=about.simulated,
             group=subgroup.group,
+            groups=tuple(self.study.groups),
             where=tuple(map(str, subgroup.where)),
             subgroup=subgroup.describe(cohort),
             patients=len(context.study),

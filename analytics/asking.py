@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from analytics import wording
-from analytics.answering import Answerer
+from analytics.answering import SIMULATED, Answerer
 from analytics.core import Answer, Question
 from analytics.questions import as_question
 from analytics.study import ALL, Condition, Study, Subgroup
@@ -15,7 +15,7 @@ from analytics.workspace.estimators import StoredModels
 from analytics.workspace.job import Job, Stopped, Working
 from analytics.workspace.queue import Queue
 
-__all__ = ["Stopped", "Working", "answer_key", "ask", "cancel", "request"]
+__all__ = ["SIMULATED", "Stopped", "Working", "answer_key", "ask", "cancel", "request"]
 
 MOST_CELLS_FOR_QUICK = 3_000_000
 

@@ -73,7 +73,9 @@ def test_a_changed_byte_never_changes_a_number(data):
 def test_every_learner_is_stored_without_a_pickle_and_predicts_the_same(name):
     random = np.random.default_rng(0)
     table = pd.DataFrame({"x": random.normal(size=60), "g": pd.Categorical(random.choice(["a", "b", None], 60))})
-    model = make_learner(name, 0).fit(table, pd.Series(pd.Categorical(np.where(table["x"] > 0, "high", "low"))))
+    learner = make_learner(name, 0)
+    classes = pd.Series(pd.Categorical(np.where(table["x"] > 0, "high", "low")))
+    model = learner.fit(table, classes if learner.classifies else 2 * table["x"])
     content = archive.encode(Answer({}, models={name: model}), "key")
     assert zipfile.ZipFile(io.BytesIO(content)).namelist() == ["answer.json", "0.skops"]
     assert list(archive.decode(content, "key").models[name].predict(table)) == list(model.predict(table))

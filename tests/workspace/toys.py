@@ -16,7 +16,7 @@ def toy_study(last=40.0):
     return open_study(pd.DataFrame({"age": [*(n + 20.5 for n in range(39)), last], "sex": ["f", "m"] * 20}))
 
 
-def eventually(look, seconds=120):
+def eventually(look, seconds=60):
     deadline = time.monotonic() + seconds
     while not (seen := look()):
         assert time.monotonic() < deadline, "It never happened."
