@@ -1,7 +1,6 @@
 """Tests and rankings that follow up a finding."""
 
 from analytics.core import Question
-from analytics.study.recipes import Recipe
+from analytics.followup.questions import Density, Importance, Paired, Welch
 
-QUESTIONS: tuple[type[Question], ...] = ()
-RECIPES: dict[str, Recipe] = {}
+QUESTIONS: tuple[type[Question], ...] = (Paired, Welch, Density, Importance)

@@ -1,0 +1,97 @@
+"""ETree (Berka 2011): many shallow trees, from trying each of the best few splits at every node."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from analytics.stats.multiplicity import ALPHA
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    score: float
+    """This node's part of the whole tree's balanced accuracy, on the patients who grew it."""
+    says: int
+    """The class for a patient who stops here: at a leaf, or for lack of the value that is tested."""
+    patients: int
+    column: int = -1
+    branches: tuple[tuple[int, "Tree"], ...] = ()
+
+    def usage(self, columns: int) -> np.ndarray:
+        """For each column, the patients at the nodes that test it. No path tests a column twice."""
+        used = np.zeros(columns)
+        if self.branches:
+            used[self.column] = self.patients
+        return used + sum(branch.usage(columns) for _, branch in self.branches)
+
+    def predict(self, codes: np.ndarray) -> np.ndarray:
+        said = np.full(len(codes), self.says)
+        for code, branch in self.branches:
+            rows = codes[:, self.column] == code
+            said[rows] = branch.predict(codes[rows])
+        return said
+
+
+@dataclass(frozen=True, eq=False)
+class ETree:
+    codes: np.ndarray
+    """A row for each patient and a column for each predictor: the category's number, or −1 if it is missing."""
+    classes: np.ndarray
+    alternatives: int = 3
+    depth: int = 3
+    most_trees: int = 100
+    smallest_node: int = 20
+
+    def trees(self) -> list[Tree]:
+        """The trees of highest balanced accuracy, best first. The last resort is one leaf, which only guesses."""
+        counts = np.bincount(self.classes)
+        worth = np.divide(1, counts * np.count_nonzero(counts), out=np.zeros(len(counts)), where=counts > 0)
+        return self._grow(np.arange(len(self.codes)), self.depth, worth)
+
+    def _grow(self, rows: np.ndarray, depth: int, worth: np.ndarray) -> list[Tree]:
+        """Scores add up over leaves, so the best trees are made of the best subtrees, and no others are built."""
+        earned = np.bincount(self.classes[rows], minlength=len(worth)) * worth
+        leaf = Tree(earned.max(), int(earned.argmax()), len(rows))
+        if not depth or len(rows) < self.smallest_node:
+            return [leaf]
+        splits = [tree for column in self._best_columns(rows) for tree in self._split(leaf, rows, column, depth, worth)]
+        # A split that changes no prediction only makes a copy of a smaller tree.
+        gainful = (tree for tree in splits if tree.score > leaf.score + 1e-12)
+        return heapq.nlargest(self.most_trees, gainful, key=lambda tree: tree.score) or [leaf]
+
+    def _split(self, leaf: Tree, rows: np.ndarray, column: int, depth: int, worth: np.ndarray) -> list[Tree]:
+        values = self.codes[rows, column]
+        scores = np.array([worth[leaf.says] * np.count_nonzero(self.classes[rows[values < 0]] == leaf.says)])
+        choices: list[tuple[tuple[int, Tree], ...]] = [()]
+        for code in np.unique(values[values >= 0]).tolist():
+            subtrees = self._grow(rows[values == code], depth - 1, worth)
+            sums = np.add.outer(scores, [tree.score for tree in subtrees])
+            best = np.unravel_index(np.argsort(-sums, axis=None, kind="stable")[: self.most_trees], sums.shape)
+            scores = sums[best]
+            choices = [(*choices[i], (code, subtrees[j])) for i, j in zip(*best, strict=True)]
+        return [Tree(score, leaf.says, len(rows), column, each) for score, each in zip(scores, choices, strict=True)]
+
+    def _best_columns(self, rows: np.ndarray) -> list[int]:
+        statistic, p = chi_squared(self.codes[rows], self.classes[rows])
+        ranked = np.lexsort((-statistic, p))[: self.alternatives]  # the smallest p-values all round to zero
+        return ranked[p[ranked] < ALPHA].tolist()
+
+
+def chi_squared(codes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pearson's test of each column against the class, among its known values. Where nothing varies, p is 1."""
+    shape = (codes.shape[1], int(codes.max()) + 2, int(classes.max()) + 1)
+    cells = (np.arange(shape[0]) * shape[1] + codes + 1) * shape[2] + classes[:, None]
+    observed = np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)[:, 1:]
+    by_code, by_class = observed.sum(axis=2, keepdims=True), observed.sum(axis=1, keepdims=True)
+    expected = by_code * by_class / np.maximum(by_code.sum(axis=1, keepdims=True), 1)
+    terms = np.divide((observed - expected) ** 2, expected, out=np.zeros(expected.shape), where=expected > 0)
+    statistic = terms.sum(axis=(1, 2))
+    freedom = np.prod([np.maximum((margin > 0).sum(axis=(1, 2)) - 1, 0) for margin in (by_code, by_class)], axis=0)
+    return statistic, np.where(freedom > 0, special.chdtrc(freedom, statistic), 1)
+
+
+def importance(trees: list[Tree], columns: int) -> np.ndarray:
+    """The share of patients whom a tree asks about each column, averaged over the trees."""
+    return np.mean([tree.usage(columns) / tree.patients for tree in trees], axis=0)

@@ -1,0 +1,104 @@
+"""Two measurements of the same thing in the same patients."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from analytics import wording
+from analytics.errors import NotEnoughData, UserError
+from analytics.followup.choices import numeric
+from analytics.study import Study
+
+YEARS_EITHER_SIDE = 1
+MOST_PAIRS = 100
+_STEM_AND_SUFFIX = re.compile(r"(.+)[_ .-]([^_ .-]+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    first: str
+    second: str
+    """The labels of the two measurements."""
+    unit: str
+    before: np.ndarray
+    after: np.ndarray
+    over_time: bool = False
+
+    @property
+    def complete(self) -> np.ndarray:
+        return ~np.isnan(self.before + self.after)
+
+    @property
+    def differences(self) -> np.ndarray:
+        return (self.after - self.before)[self.complete]
+
+
+def pairs_of(study: Study, first: tuple[str, ...], second: tuple[str, ...], year: float) -> list[Pair]:
+    if not first:
+        first, second = _suggested(study)
+    if len(first) > MOST_PAIRS:
+        raise UserError(f"Choose at most {MOST_PAIRS} pairs of measurements, not {len(first):,}.")
+    if second:
+        pairs = [_two_variables(study, *names) for names in dict.fromkeys(zip(first, second, strict=True))]
+    else:
+        pairs = [_since_entry(study, name, year) for name in dict.fromkeys(first)]
+    _common_unit(*(pair.unit for pair in pairs))
+    return pairs
+
+
+def _two_variables(study: Study, first: str, second: str) -> Pair:
+    one, other = numeric(study, first), numeric(study, second)
+    if first == second:
+        raise UserError(f"{one.label} is paired with itself. Choose two different measurements.")
+    before, after = study.patients[first].to_numpy(), study.patients[second].to_numpy()
+    return Pair(one.label, other.label, _common_unit(one.unit, other.unit), before, after)
+
+
+def _since_entry(study: Study, name: str, year: float) -> Pair:
+    """The value at entry, and the known value nearest to the year, the earlier of a tie."""
+    if name not in study.measurements:
+        raise UserError(f"{study.variable(name).label} was measured only once. Choose a second measurement for it.")
+    measurement = study.measurements[name]
+    if not measurement.is_numeric:
+        raise UserError(f"{measurement.label} holds categories, and this needs a number. Choose a measurement.")
+    known = study.examinations.dropna(subset=name)
+    later = known[(known["time"] > 0) & ((known["time"] - year).abs() <= YEARS_EITHER_SIDE)]
+    nearest = later.sort_values("time", key=lambda time: (time - year).abs(), kind="stable")
+    before, after = (
+        rows.groupby("patient")[name].first().reindex(range(len(study))).to_numpy()
+        for rows in (known[known["time"] == 0], nearest)
+    )
+    label = measurement.label
+    return Pair(f"{label} at entry", f"{label} at year {year:g}", measurement.unit, before, after, over_time=True)
+
+
+def _common_unit(*units: str) -> str:
+    if len(stated := sorted(set(units) - {""})) > 1:
+        raise UserError(f"A paired test needs one unit, and these measurements are in {wording.listing(stated)}.")
+    return "".join(stated)
+
+
+def _suggested(study: Study) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A repeated measurement that was taken at entry, or else the twins among the columns."""
+    at_entry = study.examinations[study.examinations["time"] == 0]
+    for name in (*study.about.suggested.trends, *study.measurements):
+        if study.measurements[name].is_numeric and at_entry[name].notna().any():
+            return (name,), ()
+    if twins := _twins(study):
+        first, second = zip(*twins, strict=True)
+        return first, second
+    raise NotEnoughData("Choose two measurements of the same thing, such as one at rest and one under stress.")
+
+
+def _twins(study: Study) -> list[list[str]]:
+    """Columns named like `flow_rest` and `flow_stress`: the largest family with the same two endings and unit."""
+    by_stem: dict[tuple[str, str], dict[str, str]] = {}
+    for name, variable in study.variables.items():
+        if variable.is_numeric and (parts := _STEM_AND_SUFFIX.fullmatch(name)):
+            by_stem.setdefault((parts[1], variable.unit), {})[parts[2]] = name
+    families: dict[tuple[str, ...], list[list[str]]] = {}
+    for (_, unit), endings in by_stem.items():
+        if len(endings) == 2:
+            families.setdefault((unit, *endings), []).append(list(endings.values()))
+    return max(families.values(), key=len, default=[])

@@ -1,0 +1,122 @@
+"""The follow-up questions. Each loads its statistics only when it is asked."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from analytics import wording
+from analytics.core import Answer, Context, Names, Question
+from analytics.followup.hindsight import FollowUpTest
+from analytics.study import Condition, Study
+
+
+class MeansTest(FollowUpTest):
+    margin: float | None = Field(None, gt=0)
+    """The largest difference that would not matter, in the measurement's unit. It asks for a test of equivalence."""
+
+    @property
+    def equivalence(self) -> str:
+        if self.margin is None:
+            return ""
+        return f"Equivalence within ±{wording.exact(self.margin)} was tested by two one-sided tests at the 5% level. "
+
+
+class Paired(MeansTest):
+    """Each of `second` minus its partner in `first`; without `second`, a repeated measurement's change since entry."""
+
+    kind = "paired"
+
+    first: Names = ()
+    second: Names = ()
+    year: float = Field(10, gt=0)
+
+    @model_validator(mode="after")
+    def _partners(self) -> Self:
+        if self.second and len(self.first) != len(self.second):
+            raise ValueError("Choose as many first measurements as second ones, in the same order.")
+        return self
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.followup.paired import compare_pairs
+
+        return compare_pairs(self, context)
+
+    def methods(self, study: Study) -> str:
+        return (
+            f"Two measurements of the same {study.about.people} were compared by the two-sided paired t test, on "
+            f"complete pairs. {self.equivalence}With several pairs, p-values were adjusted by Holm's method. "
+            f"{self.standing}"
+        )
+
+
+class Welch(MeansTest):
+    """Those who meet `split` against those who don't; without it, the subgroup against the rest."""
+
+    kind = "welch"
+
+    variable: str = ""
+    split: Condition | None = None
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.followup.welch import compare_sides
+
+        return compare_sides(self, context)
+
+    def methods(self, study: Study) -> str:
+        return (
+            "Means were compared by Welch's two-sided t test, which does not assume equal variances, among the "
+            f"{study.about.people} with a known value. {self.equivalence}{self.standing}"
+        )
+
+
+class Density(FollowUpTest):
+    """The joint distribution of two measurements, on the two sides that `Welch` compares."""
+
+    kind = "density"
+
+    x: str = ""
+    y: str = ""
+    split: Condition | None = None
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.followup.density import map_density
+
+        return map_density(self, context)
+
+    def methods(self, study: Study) -> str:
+        return (
+            f"The joint density was estimated with Gaussian kernels and Scott's bandwidth, among the "
+            f"{study.about.people} with both values. Contours enclose the densest 50% and 90% of it. Correlations are "
+            f"Spearman's. {self.standing}"
+        )
+
+
+class Importance(Question):
+    """Ranks predictors of a class, a number or an event in two unrelated ways."""
+
+    kind = "importance"
+
+    target: str = ""
+    predictors: Names = ()
+    horizon: float = Field(10, gt=0)
+    alternatives: int = Field(3, ge=1, le=5)
+    """How many of the best splits ETree tries at each node."""
+    depth: int = Field(3, ge=1, le=4)
+    trees: int = Field(100, ge=1, le=500)
+    seed: int = Field(0, ge=0, lt=2**32)
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.followup.importance import rank_predictors
+
+        return rank_predictors(self, context)
+
+    def methods(self, study: Study) -> str:
+        return (
+            f"ETree grew trees of depth at most {self.depth}, trying at each node the {self.alternatives} predictors "
+            "with the smallest χ² p-value below 0.05. Numbers, a numeric target included, were cut at clinical "
+            f"thresholds, or else at quantiles. The {self.trees} trees of highest balanced accuracy were kept, and a "
+            f"predictor's importance is the mean share of {study.about.people} whom they ask about it. LASSO was "
+            "fitted by least squares to standardised predictors, with classes as indicators, missing values at the "
+            "mean and the penalty chosen by cross-validation; importance is the size of the standardised coefficient. "
+            f"Both were repeated in five-fold cross-validation (seed {self.seed}) to measure how well they predict."
+        )

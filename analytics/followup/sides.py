@@ -1,0 +1,72 @@
+"""The two sets of patients that a follow-up sets side by side."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analytics import wording
+from analytics.cohort.comparison import REST
+from analytics.core import Context, Note
+from analytics.study import ALL, EVERYONE, AllOf, Between, Condition, OneOf, Study, Subgroup
+from analytics.study.recipes import within
+
+DEFAULT_HORIZON = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    study: Study
+    """Everyone who could be on either side."""
+    split: Condition
+    labels: tuple[str, str]
+    """Those who meet the split, then those who don't."""
+    filters: tuple[Condition | None, Condition | None]
+    """What narrows the subgroup to each side. None for a side that lies outside it."""
+
+    def members(self) -> tuple[np.ndarray, np.ndarray]:
+        """A patient for whom the split is unknown is on neither side."""
+        return self.split.holds(self.study.patients), (~self.split).holds(self.study.patients)
+
+    def notes(self, *measured: str) -> list[Note]:
+        study, notes = self.study, []
+        if unknown := int(self.split.test(study.patients).isna().sum()):
+            notes.append(Note(text=f"Left out, since their side is unknown: {study.count(unknown)}."))
+        for name in measured:
+            if any(study.share_an_ingredient(name, defining) for defining in self.split.variables):
+                text = f"{study.variables[name].label} helps to define the two sides, so they differ by construction."
+                notes.append(Note(text=text, level="caution"))
+        return notes
+
+
+def sides_of(context: Context, split: Condition | None) -> Sides:
+    """A split divides the subgroup. Without one, the subgroup stands against the rest.
+
+    So a rule's patients stand against the others of their group, and a named group against everyone else. A whole
+    study, which has no rest, is divided by its outcome.
+    """
+    cohort, subgroup = context.cohort, context.subgroup
+    if split is not None:
+        return _divided(context.study, split)
+    if subgroup.where:
+        sides = _divided(Subgroup(group=subgroup.group).select(cohort), AllOf.of(*subgroup.where))
+        return replace(sides, filters=(EVERYONE, None))
+    if subgroup.group != ALL:
+        group = cohort.group(subgroup.group)
+        return Sides(cohort, group.condition, (group.label, REST), (EVERYONE, None))
+    return _by_outcome(cohort)
+
+
+def _by_outcome(study: Study) -> Sides:
+    name = study.default_outcome
+    if name in study.events:
+        variable, values = within(study, name, DEFAULT_HORIZON)
+        study, name = study.with_variable(variable, values), variable.name
+    if categories := study.variables[name].categories:
+        return _divided(study, OneOf(name, categories[-1:]))
+    return _divided(study, Between(name, low=float(study.patients[name].median())))
+
+
+def _divided(study: Study, split: Condition) -> Sides:
+    split.test(study.patients)  # names a wrong variable or category before it is described
+    others = f"The other {study.about.people}"
+    return Sides(study, split, (wording.capitalised(split.describe(study.variables)), others), (split, ~split))

@@ -1,0 +1,1 @@
+"""Figures for the follow-up tests, and for rules against trees."""
