@@ -5,6 +5,7 @@ from analytics.study.recipes import Recipe
 from analytics.trends.before_event import BeforeEvent
 from analytics.trends.cox import Cox
 from analytics.trends.curves import ever
+from analytics.trends.discovery import Discovery
 from analytics.trends.landmark import landmark_recipe, landmark_variables
 from analytics.trends.measurements import AGGREGATES
 from analytics.trends.trajectories import Trajectories
@@ -12,11 +13,11 @@ from analytics.trends.window_bin import window_in
 from analytics.trends.window_list import WindowList
 from analytics.trends.window_table import Trends
 
-QUESTIONS: tuple[type[Question], ...] = (Trends, WindowList, Trajectories, BeforeEvent, Cox)
+QUESTIONS: tuple[type[Question], ...] = (Trends, WindowList, Trajectories, BeforeEvent, Cox, Discovery)
 RECIPES: dict[str, Recipe] = {
     **{aggregate: landmark_recipe(aggregate) for aggregate in AGGREGATES},
     "ever": ever,
     "window_in": window_in,
 }
 
-__all__ = ["QUESTIONS", "RECIPES", "landmark_variables"]
+__all__ = ["QUESTIONS", "RECIPES", "BeforeEvent", "Cox", "Discovery", "Trajectories", "Trends", "landmark_variables"]

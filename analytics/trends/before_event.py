@@ -13,15 +13,16 @@ from analytics.errors import NotEnoughData
 from analytics.stats.intervals import Z95
 from analytics.study import Event, Study, Variable
 from analytics.trends.anchors import Anchor, CaseTimes, OwnTime
-from analytics.trends.curves import FEWEST_DRAWN, CurveQuestion, amount, curve_facts, means_table, outcome_arms, point
+from analytics.trends.curves import FEWEST_DRAWN, CurveQuestion, curve_facts, means_table, outcome_arms, point
 from analytics.trends.labelling import last_visits, seen_until
-from analytics.trends.measurements import chosen_event, entry_ages
+from analytics.trends.measurements import amount, chosen_event, entry_ages
 from analytics.trends.window_wording import ASSOCIATION
 from analytics.trends.windows import SLACK, Series
 
 
 class BeforeEvent(CurveQuestion):
     kind = "before_event"
+    quick = True
 
     event: str = ""
     align: Literal["matched", "last"] = "matched"
@@ -108,8 +109,8 @@ class BeforeEvent(CurveQuestion):
         when = "the last year" if cases.x == -1 else f"year {-cases.x}"
         low, high = (wording.number(difference + sign * half, 1 if half >= 0.5 else 2) for sign in (-1, 1))
         return (
-            f"In {when} before onset, mean {label} was {amount(cases.mean, measurement)} in cases and "
-            f"{amount(others.mean, measurement)} in others (95% CI of the difference {low} to {high})."
+            f"In {when} before onset, mean {label} was {amount(cases.mean, measurement.unit)} in cases and "
+            f"{amount(others.mean, measurement.unit)} in others (95% CI of the difference {low} to {high})."
         )
 
     def _notes(self, ages: list[float]) -> tuple[Note, ...]:

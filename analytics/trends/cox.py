@@ -20,6 +20,7 @@ MOST_COVARIATES = 100
 
 class Cox(Question):
     kind = "cox"
+    quick = True
 
     event: str = ""
     covariates: Names = ()
@@ -37,7 +38,13 @@ class Cox(Question):
             {"hazard_ratios": ratios, "proportional_hazards": checks},
             headline=_headline(ratios, event),
             notes=_notes(study, event, model, checks),
-            facts={"event_label": event.label, "patients": patients, "events": events, "p_model": model.fit.p_model},
+            facts={
+                "event_label": event.label,
+                "patients": patients,
+                "events": events,
+                "p_model": model.fit.p_model,
+                "proportional": _verdict(checks)[1],
+            },
         )
 
     def methods(self, study: Study) -> str:
@@ -126,18 +133,26 @@ def _headline(ratios: pd.DataFrame, event: Event) -> str:
     return f"No covariate is clearly linked with {label}. The nearest is {strongest}."
 
 
-def _notes(study: Study, event: Event, model: Model, checks: pd.DataFrame) -> tuple[Note, ...]:
-    cautions, remarks = list(model.remarks), []
-    events, overall = (model.rows & event.incident).sum(), checks["p"].iloc[-1]
-    if events < EVENTS_PER_TERM * len(model.terms):
-        sizes = f"{wording.count(events, 'event')} for {wording.count(len(model.terms), 'term')}"
-        cautions.append(f"With {sizes}, the ratios are unstable. Aim for {EVENTS_PER_TERM} events a term.")
+def _verdict(checks: pd.DataFrame) -> tuple[bool, str]:
+    """Whether some ratio changes with time, and the sentence that says so."""
+    overall = checks["p"].iloc[-1]
     drifting = [wording.in_sentence(row.label) for row in checks[:-1].itertuples() if row.p_adjusted < ALPHA]
     if drifting or overall < ALPHA:
         which = wording.listing(drifting) or "the model as a whole"
-        cautions.append(f"Hazards are not proportional for {which}: read the ratios as averages over follow-up.")
-    elif not np.isnan(overall):
-        remarks.append(f"The check finds no sign that the ratios change with time ({wording.p_value(overall)}).")
+        return True, f"Hazards are not proportional for {which}: read the ratios as averages over follow-up."
+    if np.isnan(overall):
+        return False, "There are too few events to check whether the ratios change with time."
+    return False, f"There is no clear sign that the ratios change with time ({wording.p_value(overall)})."
+
+
+def _notes(study: Study, event: Event, model: Model, checks: pd.DataFrame) -> tuple[Note, ...]:
+    cautions, remarks = list(model.remarks), []
+    events, (drifting, proportional) = (model.rows & event.incident).sum(), _verdict(checks)
+    if events < EVENTS_PER_TERM * len(model.terms):
+        sizes = f"{wording.count(events, 'event')} for {wording.count(len(model.terms), 'term')}"
+        cautions.append(f"With {sizes}, the ratios are unstable. Aim for {EVENTS_PER_TERM} events a term.")
+    if drifting:
+        cautions.append(proportional)
     if left_out := len(study) - int(model.rows.sum()):
         absent = int((~event.at_risk).sum())
         remarks.append(f"Left out: {study.count(absent)} not at risk, and {left_out - absent:,} for their covariates.")

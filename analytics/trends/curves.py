@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from analytics import wording
 from analytics.core import Names, Question
 from analytics.errors import NotEnoughData
 from analytics.stats.clustered import clustered_mean
@@ -17,6 +16,7 @@ from analytics.study.recipes import NO_YES, recipe_name
 from analytics.trends.measurements import chosen_measurements, level_unit
 from analytics.trends.windows import Series
 
+MOST_BY_DEFAULT = 4
 MOST_POINTS_A_LINE = 60
 FEWEST_DRAWN = 5
 """Patients behind a point, below which it is listed but not drawn or quoted."""
@@ -40,7 +40,7 @@ class CurveQuestion(Question):
     """Patients of each curve to draw singly, chosen at random with a fixed seed."""
 
     def measurements(self, study: Study) -> list[Variable]:
-        return [self._converted(each) for each in chosen_measurements(study, self.variables, most=4)]
+        return [self._converted(each) for each in chosen_measurements(study, self.variables, MOST_BY_DEFAULT)]
 
     def series(self, study: Study, measurement: Variable) -> Series:
         series = Series.of(study, measurement.name).measured()
@@ -83,10 +83,6 @@ def curve_facts(measurements: Iterable[Variable], arms: Iterable[Arm], axis_titl
         "axis_title": axis_title,
         "fewest_drawn": FEWEST_DRAWN,
     }
-
-
-def amount(value: float, measurement: Variable) -> str:
-    return f"{wording.number(value, 1 if abs(value) >= 10 else 2)} {measurement.unit}".strip()
 
 
 def outcome_arms(event: Event) -> list[Arm]:

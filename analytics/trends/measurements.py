@@ -5,6 +5,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from analytics import wording
+from analytics.cohort.choosing import main_event
 from analytics.errors import NotEnoughData, UserError
 from analytics.study import Event, Study, Variable
 
@@ -45,11 +46,7 @@ def chosen_measurements(study: Study, names: tuple[str, ...], most: int = MOST_B
 
 
 def chosen_event(study: Study, name: str) -> Event:
-    if name:
-        return study.event(name)
-    if not study.events:
-        raise NotEnoughData("This study records no events, so there is nothing to look ahead to.")
-    return study.events.get(study.about.suggested.outcome) or next(iter(study.events.values()))
+    return study.event(name or main_event(study))
 
 
 def entry_ages(study: Study) -> np.ndarray:
@@ -73,3 +70,7 @@ def aggregate_unit(measurement: Variable, aggregate: Aggregate) -> str:
 
 def years_text(years: float) -> str:
     return f"{wording.exact(years)} {'year' if years == 1 else 'years'}"
+
+
+def amount(value: float, unit: str = "") -> str:
+    return f"{wording.number(value, 1 if abs(value) >= 10 else 2)} {unit}".strip()

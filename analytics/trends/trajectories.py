@@ -13,13 +13,12 @@ from analytics.trends.curves import (
     FEWEST_DRAWN,
     Arm,
     CurveQuestion,
-    amount,
     curve_facts,
     means_table,
     outcome_arms,
     point,
 )
-from analytics.trends.measurements import chosen_event
+from analytics.trends.measurements import amount, chosen_event
 from analytics.trends.windows import SLACK
 
 AXIS_TITLES = {"years": "Years in the study", "age": "Age (years)", "calendar": "Calendar year"}
@@ -31,6 +30,7 @@ SURVIVORS = "Later points hold only those who were still attending, so a curve a
 
 class Trajectories(CurveQuestion):
     kind = "trajectories"
+    quick = True
 
     axis: Literal["years", "age", "calendar"] = "years"
     by: Literal["group", "outcome", "none"] = "group"
@@ -110,7 +110,7 @@ class Trajectories(CurveQuestion):
         curve = drawn[drawn["series"] == name]
         curve = curve[curve["patients"] >= curve["patients"].max() / 5]
         ends = [
-            f"{amount(row.mean, measurement)} {'in' if self.axis == 'calendar' else 'at'} "
+            f"{amount(row.mean, measurement.unit)} {'in' if self.axis == 'calendar' else 'at'} "
             f"{_PLACES[self.axis].format(row.x).replace('-', '−')} (n = {row.patients:,})"
             for row in curve.iloc[sorted({0, len(curve) - 1})].itertuples()
         ]

@@ -13,6 +13,7 @@ from analytics.trends.windows import SLACK, Series
 
 class WindowList(Question, WindowDesign):
     kind = "windows"
+    quick = True
 
     variable: str = ""
     window: float = 5

@@ -27,6 +27,7 @@ _LEADING = ["variable", "window", "patients", "windows", "cases", "z", "p", "p_a
 
 class Trends(Question, WindowDesign):
     kind = "trends"
+    quick = True
 
     variables: Names = ()
     windows: Lengths = Field((), max_length=20)

@@ -18,7 +18,7 @@ ASSOCIATION = (
 
 
 def headline(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame) -> str:
-    z, p, adjusted = (tests[column] for column in _deciding(study))
+    z, p, adjusted = (tests[column] for column in deciding(by_age=bool(study.about.age)))
     if not event.incident.any():
         return f"No {wording.in_sentence(event.label)} occurred among these {study.about.people}, so nothing is tested."
     if z.isna().all():
@@ -41,7 +41,7 @@ def headline(design: WindowDesign, study: Study, event: Event, tests: pd.DataFra
 
 
 def finding(design: WindowDesign, study: Study, cell: pd.Series) -> str:
-    z, p, adjusted = (cell[column] for column in _deciding(study))
+    z, p, adjusted = (cell[column] for column in deciding(by_age=bool(study.about.age)))
     if np.isnan(z):
         return (
             f"The {_feature(design, cell)} can't be tested: of {study.count(cell['patients'])} with a window, "
@@ -76,14 +76,15 @@ def notes(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame)
         cautions.append("Which window is a patient's last depends on the outcome, so these rates are not risks.")
     if not study.about.age:
         cautions.append("This study names no variable for age, so the tests can't allow for it.")
-    remarks = [*_left_out(study, event, tests), *visit_remarks(study)]
+    remarks = [*_left_out(study, event, tests), *_visit_remarks(study)]
     return (*(Note(text=text, level="caution") for text in cautions), *(Note(text=text) for text in remarks))
 
 
-def visit_remarks(study: Study) -> list[str]:
-    repeated = int(study.visits.duplicated(["patient", "time"]).sum())
-    remarks = [f"{wording.count(repeated, 'visit')} had the same date as the one before, and both are kept."]
-    return remarks if repeated else []
+def _visit_remarks(study: Study) -> list[str]:
+    remarks = [f"In the whole study, {n:,} visits {mended}." for mended, n in study.about.visit_repairs.items() if n]
+    if repeated := int(study.visits.duplicated(["patient", "time"]).sum()):
+        remarks.append(f"{wording.count(repeated, 'visit')} had the date of the one before. Each is an examination.")
+    return remarks
 
 
 def _left_out(study: Study, event: Event, tests: pd.DataFrame) -> list[str]:
@@ -103,8 +104,9 @@ def _span(counts: pd.Series) -> str:
     return f"{low:,}" if low == high else f"Depending on the cell, {low:,} to {high:,}"
 
 
-def _deciding(study: Study) -> tuple[str, str, str]:
-    return ("z_age", "p_age", "p_age_adjusted") if study.about.age else ("z", "p", "p_adjusted")
+def deciding(*, by_age: bool) -> tuple[str, str, str]:
+    """The columns of z, p and adjusted p that conclusions rest on."""
+    return ("z_age", "p_age", "p_age_adjusted") if by_age else ("z", "p", "p_adjusted")
 
 
 def _feature(design: WindowDesign, cell: pd.Series) -> str:

@@ -1,0 +1,181 @@
+"""Mean curves, a small chart for each measurement, each above its numbers of patients."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from analytics import Answer
+from analytics.study import EVERYONE
+from components.address import go as move
+from components.figures.style import MUTED, OTHERS, PALETTE, band, faded, figure, group_colour
+
+_PLOT, _AXIS, _COUNT_ROW, _HEAD, _GAP = 220, 50, 17, 30, 22
+_MOST_COUNTS = 12
+_FIXED = {"Cases": PALETTE[4], "Others": "#5f6f7e"}
+
+
+def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
+    means = answer.tables["means"]
+    means = means[means["patients"] >= answer.facts["fewest_drawn"]]
+    measurements = [each for each in answer.facts["measurements"] if each["name"] in set(means["variable"])]
+    names = [name for name in answer.facts["series"] if name in set(means["series"])]
+    columns, plot = min(len(measurements), 2), _PLOT if len(measurements) > 1 else 1.5 * _PLOT
+    counts = _COUNT_ROW * len(names)
+    cell = _HEAD + plot + _AXIS + counts + _GAP
+    height = cell * math.ceil(len(measurements) / columns) - _GAP
+    ticks = _ticks(means["x"])
+    margin = max(np.ptp(means["x"]) / 25, 0.05)
+    traces, layout, titles = [], {}, []
+    for position, measurement in enumerate(measurements):
+        row, column = divmod(position, columns)
+        x, y, below = f"x{position + 2}", f"y{2 * position + 2}", f"y{2 * position + 3}"
+        across = [column * 0.545, 1 if column == columns - 1 else 0.455]
+        top = height - row * cell - _HEAD
+        floor = max(top - plot - _AXIS - counts, 0)
+        own = means[means["variable"] == measurement["name"]]
+        traces += _curves(answer, measurement, own, {"xaxis": x, "yaxis": y}, legend=position == 0)
+        traces.append(_counts(own[own["x"].isin(ticks)], x, below))
+        layout[x.replace("x", "xaxis")] = {
+            "domain": across,
+            "anchor": y,
+            "tickvals": ticks,
+            "ticktext": [f"{abs(tick) if 'cases' in answer.facts else tick:g}" for tick in ticks],
+            "range": [means["x"].min() - margin, means["x"].max() + margin],
+            "title": {"text": answer.facts["axis_title"], "standoff": 4, "font": {"size": 12}},
+        }
+        layout[y.replace("y", "yaxis")] = {
+            "domain": [(top - plot) / height, top / height],
+            "anchor": x,
+            "title": measurement["unit"],
+            "range": _range(answer, measurement, own),
+        }
+        layout[below.replace("y", "yaxis")] = _count_axis(names, x, [floor / height, (floor + counts) / height])
+        titles.append(_title(measurement["label"], across[0], top / height))
+    shapes = [_threshold(cut, position) for position, each in enumerate(measurements) for cut in each["cuts"]]
+    legend = {"x": 1, "xanchor": "right"}
+    return figure(
+        *traces,
+        height=height + 40,
+        showlegend=len(names) > 1,
+        legend=legend,
+        annotations=titles,
+        shapes=shapes,
+        **layout,
+    )
+
+
+def _curves(
+    answer: Answer, measurement: Mapping[str, Any], means: pd.DataFrame, axes: dict[str, str], *, legend: bool
+) -> list[go.Scatter]:
+    behind, in_front = [], []
+    for name, curve in means.groupby("series", sort=False):
+        colour, condition = _colour(answer, name), answer.facts["series"][name]
+        if "individuals" in answer.tables:
+            lines = answer.tables["individuals"]
+            lines = lines[(lines["variable"] == measurement["name"]) & (lines["series"] == name)]
+            behind.append(_individuals(lines, colour, legendgroup=name, **axes))
+        behind.append(band(curve["x"], curve["low"], curve["high"], colour, legendgroup=name, **axes))
+        chosen = "" if condition == str(EVERYONE) else move(where=condition)
+        in_front.append(
+            go.Scatter(
+                x=curve["x"],
+                y=curve["mean"],
+                name=name,
+                legendgroup=name,
+                showlegend=legend,
+                mode="lines+markers",
+                line={"color": colour, "width": 2.2},
+                marker={"size": 5},
+                customdata=[[row.low, row.high, row.patients, chosen] for row in curve.round(3).itertuples()],
+                hovertemplate="%{y:.4~r} (%{customdata[0]:.4~r} to %{customdata[1]:.4~r}), n = %{customdata[2]:,}",
+                **axes,
+            )
+        )
+    return behind + in_front
+
+
+def _individuals(lines: pd.DataFrame, colour: str, **more: Any) -> go.Scatter:
+    """All the patients in one trace, with a gap between one and the next."""
+    gaps = np.flatnonzero(lines["patient"].ne(lines["patient"].shift()))
+    x, y = (np.insert(lines[column].to_numpy("f4"), gaps, np.nan) for column in ("x", "value"))
+    line = {"color": faded(colour, 0.25), "width": 1}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False, **more)
+
+
+def _colour(answer: Answer, name: str) -> str:
+    return _FIXED.get(name) or (OTHERS if name.startswith("Rest of") else group_colour(name, answer.provenance.groups))
+
+
+def _ticks(x: pd.Series) -> list[float]:
+    """Round places, few enough for the counts under them to be read."""
+    places = np.unique(x.to_numpy(float))
+    step = np.diff(places).min(initial=np.inf)
+    for every in (1, 2, 5, 10, 20):
+        if len(ticks := places[np.round(places / step) % every == 0]) <= _MOST_COUNTS:
+            break
+    return ticks.tolist()
+
+
+def _range(answer: Answer, measurement: Mapping[str, Any], means: pd.DataFrame) -> list[float]:
+    """Fits the curves, and reaches for the nearest threshold unless that would flatten them."""
+    values = [means["low"], means["high"], means["mean"]]
+    if "individuals" in answer.tables:
+        lines = answer.tables["individuals"]
+        values.append(lines["value"][lines["variable"] == measurement["name"]].quantile([0.01, 0.99]))
+    low, high = pd.concat(values).agg(["min", "max"])
+    span, nearest = (high - low) or 1, min(measurement["cuts"], key=lambda cut: abs(2 * cut - low - high), default=low)
+    if low - span <= nearest <= high + span:
+        low, high = min(low, nearest), max(high, nearest)
+    return [low - 0.06 * span, high + 0.15 * span]
+
+
+def _counts(means: pd.DataFrame, x: str, y: str) -> go.Scatter:
+    return go.Scatter(
+        x=means["x"],
+        y=means["series"],
+        text=[f"{n:,}" for n in means["patients"]],
+        mode="text",
+        textfont={"size": 11, "color": MUTED},
+        xaxis=x,
+        yaxis=y,
+        cliponaxis=False,
+        showlegend=False,
+        hoverinfo="skip",
+    )
+
+
+def _count_axis(names: list[str], x: str, domain: list[float]) -> dict[str, Any]:
+    return {
+        "domain": domain,
+        "anchor": x,
+        "type": "category",
+        "categoryarray": names,
+        "tickvals": names,
+        "ticktext": [f"{name}, n" for name in names],
+        "range": [len(names) - 0.5, -0.5],
+        "showgrid": False,
+        "tickfont": {"size": 11},
+    }
+
+
+def _title(text: str, x: float, y: float) -> dict[str, Any]:
+    place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    return {"text": text, "font": {"size": 14, "weight": 600}, **place}
+
+
+def _threshold(cut: float, position: int) -> dict[str, Any]:
+    return {
+        "type": "line",
+        "xref": f"x{position + 2} domain",
+        "yref": f"y{2 * position + 2}",
+        "x0": 0,
+        "x1": 1,
+        "y0": cut,
+        "y1": cut,
+        "layer": "below",
+        "line": {"color": MUTED, "width": 1, "dash": "dot"},
+    }

@@ -1,0 +1,102 @@
+"""Hazard ratios as a forest plot, with their numbers beside it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analytics import Answer, wording
+from analytics.stats.multiplicity import ALPHA
+from components.address import go as move
+from components.figures.style import INK, MUTED, figure, subgroup_colour, whiskers, wrapped
+
+_TICKS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10, 20, 100)
+_COLUMNS = {0: "Hazard ratio (95% CI)", 1.25: "Adjusted p", 2.2: "Events / n"}
+
+
+def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
+    ratios, colour = answer.tables["hazard_ratios"], subgroup_colour(answer)
+    rows = list(range(len(ratios)))
+    ratio, low, high = (ratios[column].clip(1e-3, 1e3) for column in ("hazard_ratio", "low", "high"))
+    estimates = [
+        f"{wording.number(row.hazard_ratio, 2)} ({wording.number(row.low, 2)} to {wording.number(row.high, 2)})"
+        for row in ratios.itertuples()
+    ]
+    points = go.Scatter(
+        x=ratio,
+        y=rows,
+        mode="markers",
+        error_x=whiskers(ratio, low, high, MUTED),
+        marker={
+            "size": 10,
+            "symbol": "square",
+            "color": np.where(ratios["p_adjusted"] < ALPHA, colour, "white").tolist(),
+            "line": {"color": colour, "width": 1.8},
+        },
+        customdata=[move(where=condition) if condition else "" for condition in ratios["condition"]],
+        hovertext=estimates,
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+    cells = (
+        estimates,
+        [wording.p_value(p, "").removeprefix(" =").strip() for p in ratios["p_adjusted"]],
+        [f"{row.events:,} / {row.patients:,}" for row in ratios.itertuples()],
+    )
+    numbers = [
+        go.Scatter(
+            x=[x] * len(rows),
+            y=rows,
+            text=text,
+            mode="text",
+            xaxis="x2",
+            hoverinfo="skip",
+            textfont_size=12,
+            cliponaxis=False,
+        )
+        for x, text in zip(_COLUMNS, cells, strict=True)
+    ]
+    labels = [wrapped(f"{row.label}{':' if row.category else ','} {row.contrast}", 56) for row in ratios.itertuples()]
+    reach = np.log10([min(low.min(), 0.8) / 1.1, max(high.max(), 1.25) * 1.1])
+    return figure(
+        points,
+        *numbers,
+        height=30 * len(rows) + 110,
+        showlegend=False,
+        xaxis={
+            "type": "log",
+            "domain": [0, 0.56],
+            "range": reach,
+            "tickvals": _TICKS,
+            "title": "Hazard ratio (log scale)",
+        },
+        xaxis2={
+            "domain": [0.58, 1],
+            "range": [-0.8, 2.7],
+            "side": "top",
+            "tickvals": list(_COLUMNS),
+            "ticktext": list(_COLUMNS.values()),
+            "tickangle": 0,
+            "tickfont": {"size": 12},
+            "showline": False,
+        },
+        yaxis={
+            "tickvals": rows,
+            "ticktext": labels,
+            "range": [len(rows) - 0.4, -0.6],
+            "showgrid": False,
+            "tickfont": {"color": INK},
+        },
+        shapes=[
+            {
+                "type": "line",
+                "x0": 1,
+                "x1": 1,
+                "y0": 0,
+                "y1": 1,
+                "yref": "paper",
+                "layer": "below",
+                "line": {"color": MUTED, "width": 1, "dash": "dot"},
+            }
+        ],
+    )

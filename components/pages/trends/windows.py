@@ -1,0 +1,141 @@
+"""The window-length table, the rate chart of a cell, and every test in numbers."""
+
+import pandas as pd
+
+from analytics import Answer, Study, wording
+from analytics.cohort.choosing import main_event
+from analytics.trends import Trends
+from analytics.trends.measurements import AGGREGATE_LABELS, chosen_measurements
+from analytics.trends.window_bin import WHOLE_SERIES
+from components.figures.trends.windows import heat_map, opened_cell, opening, rate_chart
+from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS
+from components.widgets import Chart, Choice, Choices, Column, Number, Panel, Table, Toggle
+from components.widgets.controls import Settings
+from components.widgets.views import Options
+
+
+def _defaults(study: Study) -> Settings:
+    variables = [each.name for each in chosen_measurements(study, ())]
+    return {"variables": variables, "event": main_event(study)}
+
+
+def _lengths(_: Study, settings: Settings) -> dict[int, str]:
+    shortest = 1 if settings["unit"] == "years" else 3
+    return {length: str(length) for length in (*range(shortest, 13), 15, 20)}
+
+
+def _cell_sentence(answer: Answer, options: Options) -> str:
+    cell = opened_cell(answer, options)
+    return answer.facts["global_warning"] if cell["window"] == WHOLE_SERIES else cell["finding"]
+
+
+def _tests(answer: Answer, _: Options) -> pd.DataFrame:
+    tests = answer.tables["tests"]
+    return tests.assign(go=[opening(row.variable, row.window, reveal="trends") for row in tests.itertuples()])
+
+
+def _test_columns(answer: Answer) -> list[Column]:
+    people = answer.provenance.people
+    by_age = [
+        Column("z_age", "z at the same age", "number", width=90),
+        Column("p_age_adjusted", "Its adjusted p", "p", width=90),
+    ]
+    return [
+        Column("label", "Measurement", width=160),
+        Column(
+            "window",
+            answer.facts["unit"].capitalize(),
+            "number",
+            digits=0 if all(answer.tables["tests"]["window"] % 1 == 0) else 1,
+            width=130,
+        ),
+        Column("patients", people.capitalize(), "count", width=80),
+        Column(
+            "patients_too_few_values",
+            "Too few values",
+            "count",
+            width=90,
+            help=f"{people.capitalize()} at risk with no full window",
+        ),
+        Column("windows", "Windows", "count"),
+        Column("cases", "Cases", "count", width=90, help=f"{people.capitalize()} with a window shortly before onset"),
+        Column("z", "z", "number", width=70, help="Trend over the bins, clustered by patient"),
+        Column("p", "p", "p", width=80),
+        Column("p_adjusted", "Adjusted p", "p", help="Holm's method, across the table"),
+        *(by_age if answer.facts["by_age"] else []),
+    ]
+
+
+def _global_columns(answer: Answer) -> list[Column]:
+    return [
+        Column("mean_visits_cases", "Mean visits of cases", "number"),
+        Column("cases", "Cases", "count"),
+        Column("mean_visits_others", "Mean visits of others", "number"),
+        Column("others", "Others", "count"),
+        Column("without_visits", "Never came back", "count"),
+        Column("auc", "AUC of the number of visits", "number", digits=2),
+    ]
+
+
+WINDOWS = Panel(
+    name="trends",
+    question=Trends,
+    defaults=_defaults,
+    options={"shown": "", "length": -1},
+    controls=[
+        MEASUREMENTS,
+        EVENT,
+        Choice("aggregate", "Aggregate", {name: wording.capitalised(text) for name, text in AGGREGATE_LABELS.items()}),
+        Number("horizon", "Horizon (years)", help="A window is a case if onset follows within this time."),
+        LAG,
+    ],
+    expert=[
+        Toggle("unit", "Windows by", {"examinations": "Examinations", "years": "Years"}, resets=("windows",)),
+        Choices("windows", "Window lengths", _lengths, placeholder="5, 8 and 10"),
+        Toggle("take", "Windows of a patient", {"sliding": "All, sliding", "first": "First", "last": "Last"}),
+        Toggle(
+            "missing",
+            "A missing value",
+            {"shift": "Skip", "interpolate": "Interpolate"},
+            help="Skipping reaches back to an earlier examination. Interpolating never uses a value after the window.",
+        ),
+        Number("bins", "Bins"),
+    ],
+    views=[
+        Chart(
+            name="table",
+            title=lambda answer: f"Which recent {answer.facts['aggregate_label']} foretells the event?",
+            table="tests",
+            draw=heat_map,
+            half=True,
+            hint="Each cell is z for the trend, at the same age if that is known (unadjusted in brackets). "
+            "Orange: more onsets at high values; blue: at low values. A star holds after allowing for the number "
+            "of tests. Click a cell for its rates.",
+        ),
+        Chart(
+            name="rates",
+            title="How does the event rate change across equal-count bins?",
+            table="rates",
+            draw=rate_chart,
+            sentence=_cell_sentence,
+            half=True,
+            hint="Under each bar: its range, and cases out of windows. Whiskers are 95% intervals, clustered by "
+            "patient. Equal values share a bin. Click a bar to choose the patients with a window in it.",
+        ),
+        Table(
+            name="global",
+            title="Why does the published global approach mislead?",
+            table="visit_count",
+            columns=_global_columns,
+            sentence=lambda answer, _: answer.facts["global_warning"],
+        ),
+        Table(
+            name="tests",
+            title="What does each test rest on?",
+            table="tests",
+            rows=_tests,
+            columns=_test_columns,
+            sortable=True,
+        ),
+    ],
+)
