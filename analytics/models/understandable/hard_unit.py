@@ -1,0 +1,68 @@
+"""A rule unit of MLP2LN once its weights are −1, 0 or +1 and its sigmoids are steps, and the rules that it holds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from analytics.models.understandable.clauses import Box
+from analytics.models.understandable.sample import MISSING, Sample
+from analytics.models.understandable.tuning import TIE, best_levels
+
+
+@dataclass(frozen=True)
+class HardUnit:
+    """Fires where the inputs sum to the threshold or more."""
+
+    inputs: dict[int, np.ndarray]
+    """What each level of a column adds. A column's least input is moved into the threshold, so it is 0."""
+    threshold: int
+
+    @classmethod
+    def fitted(cls, inputs: dict[int, np.ndarray], sample: Sample, gain: np.ndarray) -> Self:
+        """With the threshold that gains most. It is at least 1, so the unit never fires on everyone unasked."""
+        inputs = {column: each - each.min() for column, each in inputs.items() if np.ptp(each)}
+        by_total = np.bincount(cls(inputs, 0).totals(sample.levels), gain, minlength=2)
+        return cls(inputs, 1 + int(by_total[:0:-1].cumsum()[::-1].argmax()))
+
+    def totals(self, levels: np.ndarray) -> np.ndarray:
+        nothing = np.zeros(levels.shape[1], dtype=int)
+        return sum((each.take(levels[column]) for column, each in self.inputs.items()), nothing)
+
+    def fires(self, levels: np.ndarray) -> np.ndarray:
+        return self.totals(levels) >= self.threshold
+
+    def adjusted(self, sample: Sample, gain: np.ndarray, price: float) -> Self:
+        """With each linguistic unit's interval, and its answer to an unknown value, at its best given the others."""
+        unit = self
+        for column, current in self.inputs.items():
+            if sample.ordered[column]:
+                others = unit.totals(sample.levels) - current.take(sample.levels[column])
+                by_level = np.bincount(sample.levels[column], gain * (others == unit.threshold - 1), len(current))
+                passes = best_levels(by_level, True, price, current > 0)
+                passes[MISSING] = by_level[MISSING] > price
+                if by_level @ (passes - current) > price + TIE and passes.any() and not passes.all():
+                    unit = type(self)(unit.inputs | {column: passes.astype(int)}, unit.threshold)
+        return unit
+
+    def boxes(self) -> list[Box]:
+        """The shortest conjunctions whose union is exactly where the unit fires."""
+        columns = sorted(self.inputs, key=lambda column: -self.inputs[column].max())
+        found = list(self._demands(columns, self.threshold))
+        needed = [one for one in found if not any(other is not one and _covers(other, one) for other in found)]
+        return [{column: self.inputs[column] >= least for column, least in each.items()} for each in needed]
+
+    def _demands(self, columns: list[int], short: int) -> Iterator[dict[int, int]]:
+        """Depth first, the least inputs that make up what the sum is short of, whatever the other columns hold."""
+        if short <= 0:
+            yield {}
+        elif sum(self.inputs[column].max() for column in columns) >= short:
+            first, *rest = columns
+            for least in sorted(set(self.inputs[first].tolist()), reverse=True):
+                for others in self._demands(rest, short - least):
+                    yield {first: least} | others if least else others
+
+
+def _covers(wider: dict[int, int], narrower: dict[int, int]) -> bool:
+    return all(narrower.get(column, 0) >= least for column, least in wider.items())

@@ -1,0 +1,116 @@
+"""What the learners of short rules share: a search that offers lists of many lengths, and the choice of one."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from copy import copy
+from typing import ClassVar, Self
+
+import numpy as np
+
+from analytics.core import Rule
+from analytics.models.folds import assign_folds
+from analytics.models.learner import Learner
+from analytics.models.table import Table, Target
+from analytics.models.understandable.clauses import Clause, Clauses, as_conjunction, deciding, length, mistakes
+from analytics.models.understandable.sample import Sample, at_most, cuts_of, levels_of, weights_of_classes
+from analytics.models.understandable.settings import MOST_CONDITIONS, MOST_ROWS
+from analytics.models.understandable.tuning import TIE, simplest_adequate
+
+
+class RuleLearner(Learner):
+    """Predicts by its rules and nothing else. A rule does not hold on an unknown value unless it says so.
+
+    With `max_conditions` it keeps the most accurate list found of at most that length; without, inner
+    cross-validation sets the limit. `balanced` weighs the classes equally. A patient's scores are the weighted shares
+    of the classes among the training patients whom the same rule decides.
+    """
+
+    inner_folds: ClassVar[int] = 5
+
+    def __init__(self, *, max_conditions: int | None = None, balanced: bool = False, random_state: int = 0) -> None:
+        self.max_conditions = max_conditions
+        self.balanced = balanced
+        self.random_state = random_state
+
+    @abstractmethod
+    def _search(self, sample: Sample, rng: np.random.Generator) -> Iterator[Clauses]:
+        """Lists of rules, short and long, each ending in “else the usual class”."""
+
+    def rules(self) -> list[Rule]:
+        return [
+            Rule(
+                as_conjunction(box, self.names_, self.cuts_, self.categories_),
+                str(self.classes_[outcome]),
+                covered=int(counts.sum()),
+                correct=int(counts[outcome]),
+            )
+            for (box, outcome), counts in zip(self.clauses, self.counts_, strict=True)
+        ]
+
+    @property
+    def clauses(self) -> Clauses:
+        return self._within(self.limit_)
+
+    def simplified(self, limit: int, table: Table, target: Target) -> Self:
+        """The model that this limit would have given on the same training rows, without searching again."""
+        other = copy(self)
+        other.max_conditions = other.limit_ = limit
+        other._count(table, target)
+        return other
+
+    def sample(self, table: Table, target: Target) -> Sample:
+        return Sample.of(table, target, self.cuts_, self.class_weights_)
+
+    def _fit(self, table: Table, target: Target) -> None:
+        rows = at_most(MOST_ROWS, target, np.random.default_rng(self.random_state))
+        searched = table.take(rows), target.take(rows)
+        self.cuts_, self.class_weights_ = cuts_of(searched[0]), weights_of_classes(target, self.balanced)
+        sample = self.sample(*searched)
+        self._keep(self._shortlist(sample))
+        self.limit_ = self._best_limit(sample, searched[1]) if self.max_conditions is None else self.max_conditions
+        self._count(table, target)
+
+    def _scores(self, values: np.ndarray) -> np.ndarray:
+        weighed = self.counts_ * self.class_weights_
+        # One more patient of its own class keeps a rule's outcome on top, even where it decided nobody in training.
+        weighed[np.arange(len(weighed)), [each.outcome for each in self.clauses]] = weighed.max(axis=1) + 1
+        return (weighed / weighed.sum(axis=1, keepdims=True))[deciding(self.clauses, levels_of(values, self.cuts_))]
+
+    def _shortlist(self, sample: Sample) -> list[Clauses]:
+        """From the shortest up, each list that makes fewer training errors than all shorter ones."""
+        found = [[Clause({}, sample.usual)], *self._search(sample, np.random.default_rng(self.random_state))]
+        scored = [(length(each), mistakes(each, sample).sum(), len(each), each) for each in found]
+        shortlist, fewest = [], np.inf
+        for conditions, errors, _, clauses in sorted(scored, key=lambda each: each[:3]):
+            if errors < fewest - TIE and conditions <= MOST_CONDITIONS:
+                shortlist.append(clauses)
+                fewest = errors
+        return shortlist
+
+    def _best_limit(self, sample: Sample, target: Target) -> int:
+        fold = assign_folds(target, self.inner_folds, self.random_state)
+        errors = np.zeros((MOST_CONDITIONS + 1, len(sample)))
+        for each in range(self.inner_folds if len(sample) >= self.inner_folds else 0):
+            held_out = sample.take(fold == each)
+            for clauses in self._shortlist(sample.take(fold != each)):
+                errors[length(clauses) :, fold == each] = mistakes(clauses, held_out)
+        return simplest_adequate(errors)
+
+    def _keep(self, shortlist: list[Clauses]) -> None:
+        """With each condition's levels as text, because hundreds of tiny arrays are slow to store."""
+        self.outcomes_ = [[int(clause.outcome) for clause in clauses] for clauses in shortlist]
+        self.boxes_ = [
+            [{int(column): passes.tobytes().hex() for column, passes in box.items()} for box, _ in clauses]
+            for clauses in shortlist
+        ]
+
+    def _within(self, limit: int) -> Clauses:
+        at = max(at for at, boxes in enumerate(self.boxes_) if sum(map(len, boxes)) <= limit)
+        return [
+            Clause({column: np.frombuffer(bytes.fromhex(passes), bool) for column, passes in box.items()}, outcome)
+            for box, outcome in zip(self.boxes_[at], self.outcomes_[at], strict=True)
+        ]
+
+    def _count(self, table: Table, target: Target) -> None:
+        self.counts_ = np.zeros((len(self.clauses), len(target.classes)))
+        np.add.at(self.counts_, (deciding(self.clauses, levels_of(table.values, self.cuts_)), target.values), 1)
