@@ -76,6 +76,9 @@ class ClassifiersByGroup(Classifiers):
         }
         facts |= {
             "classes": list(classes),
+            "conditions": {
+                label: text for each in answers.values() for label, text in each.facts["conditions"].items()
+            },
             "labels": {name: label for each in answers.values() for name, label in each.facts["labels"].items()},
             "groups": {group: each.facts["patients"] for group, each in answers.items()},
             "patients": sum(each.facts["patients"] for each in answers.values()),

@@ -10,6 +10,7 @@ import pandas as pd
 from analytics.core import Answer, Context, Note
 from analytics.models import curves, verdict
 from analytics.models.catalogue import LEARNERS, candidates_for, label_of
+from analytics.models.ensemble import Ensemble
 from analytics.models.scoring import CLASS_MEASURES, ERRORS, ClassScores, scores_of, stacked
 from analytics.models.settings import BASELINE, ENSEMBLE, Predicting
 from analytics.models.task import make_task
@@ -109,11 +110,22 @@ def _ensemble_tables(validation: Validation) -> dict[str, pd.DataFrame]:
         "says": pd.Categorical.from_codes(said.ravel(), classes),
         "precision": precision[np.tile(fold, len(names)), voter, said.ravel()],
     }
-    record = pd.MultiIndex.from_product([names, classes, classes], names=["learner", "says", "class"])
-    trust = pd.Series(np.mean([each.trust_ for each in ensembles], axis=0).ravel(), record, name="chance").reset_index()
-    trust["prior"] = np.tile(np.mean([each.prior_ for each in ensembles], axis=0), len(names) * len(classes))
-    trust["votes"] = np.repeat([np.bincount(each, minlength=len(classes)) for each in said], len(classes))
-    return {"votes": pd.DataFrame(votes), "trust": trust}
+    records = [
+        {"learner": name, "class": label, **_trust(ensembles, m, c), "votes": (said[m] == c).sum()}
+        for m, name in enumerate(names)
+        for c, label in enumerate(classes)
+    ]
+    return {"votes": pd.DataFrame(votes), "trust": pd.DataFrame(records)}
+
+
+def _trust(ensembles: list[Ensemble], learner: int, label: int) -> dict[str, float]:
+    """The chance of a class when a learner votes for it and when it doesn't, averaged over the folds."""
+    chances = []
+    for each in ensembles:
+        record, prior = each.record_[learner], each.prior_[label]
+        against = np.delete(record, label, axis=0)
+        chances.append([prior, each.trust_[learner, label, label], (against[:, label].sum() + prior) / (against.sum() + 1)])
+    return dict(zip(("prior", "chance_if_for", "chance_if_against"), np.mean(chances, axis=0), strict=True))
 
 
 def _selection(validation: Validation, study: Study) -> dict[str, pd.DataFrame]:

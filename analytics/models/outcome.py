@@ -9,7 +9,7 @@ from analytics import wording
 from analytics.core import Note
 from analytics.errors import NotEnoughData, unknown
 from analytics.models.disorders import LEEWAY, affected_at_entry, at_visit, develops
-from analytics.study import AFTERWARDS, CENSORED, HAPPENED, Event, Study, Variable
+from analytics.study import AFTERWARDS, CENSORED, EVERYONE, HAPPENED, AllOf, Condition, Event, Known, Study, Variable
 from analytics.study.recipes import CALL, within
 
 DEATH = "death"
@@ -25,17 +25,13 @@ class Outcome:
     weights: np.ndarray
     left_out: dict[str, int]
     notes: tuple[Note, ...] = ()
+    eligible: Condition = EVERYONE
+    """Sets aside those affected at entry, where the variable itself does not."""
     settled_at: float = AFTERWARDS
     """Years after entry by which the value may be known."""
 
     def is_leaked_by(self, study: Study, name: str) -> bool:
         return study.leaks(name, self.source) or study.variables[name].known_at >= self.settled_at
-
-
-def default_target(study: Study) -> str:
-    """The suggested outcome, the first event, the last variable with few categories, or simply the last."""
-    few = [name for name, variable in study.variables.items() if 2 <= len(variable.categories) <= 10]
-    return study.about.suggested.outcome or next(iter(study.events), "") or (few or list(study.variables))[-1]
 
 
 def outcome_of(study: Study, target: str, horizon: float) -> Outcome:
@@ -88,7 +84,9 @@ def _of_event(study: Study, event: Event, horizon: float) -> Outcome:
         notes.append(Note(text=text, level="caution" if heaviest > HEAVY_WEIGHT else "info"))
     if died := int((event.at_risk & (event.status > HAPPENED) & (event.years < horizon)).sum()):
         notes.append(Note(text=f"{study.count(died)} died first, and count as “no”."))
-    return Outcome(variable, event.name, pd.Series(values), weights, left_out, tuple(notes))
+    before = study.about.suggested.affected_at_entry.get(event.name)
+    eligible = ~AllOf.of(before, *map(Known, before.variables)) if before else EVERYONE
+    return Outcome(variable, event.name, pd.Series(values), weights, left_out, tuple(notes), eligible)
 
 
 def _at_visit(study: Study, measurement: str, years: float, *, only_new: bool) -> Outcome:
@@ -104,7 +102,9 @@ def _at_visit(study: Study, measurement: str, years: float, *, only_new: bool) -
     )
     counts = {reason: int(marked.sum()) for reason, marked in left_out.items()}
     notes = (Note(text=text),)
-    return Outcome(variable, variable.name, values, np.ones(len(study)), counts, notes, max(years - LEEWAY, 1e-9))
+    return Outcome(
+        variable, variable.name, values, np.ones(len(study)), counts, notes, settled_at=max(years - LEEWAY, 1e-9)
+    )
 
 
 def censoring_weights(event: Event, horizon: float) -> np.ndarray:

@@ -1,17 +1,18 @@
 """What every cross-validated question shares."""
 
-from typing import ClassVar
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
 from analytics import wording
 from analytics.core import Names, Question
-from analytics.models.outcome import default_target
 from analytics.study import Study
 
 BASELINE, ENSEMBLE = "baseline", "ensemble"
 PUBLISHED = ("naive_bayes", "mlp", "svm", "knn", "c45", "ridor")
 PUBLISHED_FOR_NUMBERS = ("mlp", "svm", "knn")
+Horizon = Annotated[float, Field(ge=0.01, le=150)]
 
 
 class Validated(Question):
@@ -34,6 +35,13 @@ class Validated(Question):
     def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.learners)) or (self.for_numbers if is_numeric else self.for_classes)
 
+    def _learner_methods(self, *kinds: bool) -> str:
+        """For targets that are numeric or not; by default for both."""
+        from analytics.models.catalogue import label_of
+
+        names = dict.fromkeys(name for is_numeric in kinds or (False, True) for name in self.learners_for(is_numeric))
+        return f"{'Learner' if len(names) == 1 else 'Learners'}: {wording.listing(map(label_of, names))}."
+
     def _validation_methods(self) -> str:
         repeated = f", repeated {self.repeats} times" if self.repeats > 1 else ""
         return (
@@ -51,21 +59,40 @@ class Predicting(Validated):
     """A variable, an event or a repeated measurement. By default, the study's main outcome."""
     predictors: Names = ()
     """By default, all that can't give the target away."""
-    horizon: float = Field(10, gt=0, le=150)
+    horizon: Horizon = 10
     """Years, for a target that is an event or a repeated measurement."""
 
     def target_in(self, study: Study) -> str:
-        return self.target or default_target(study)
+        return self.target or study.default_outcome
 
     def _task_methods(self, study: Study) -> str:
-        from analytics.models.catalogue import label_of
-
         name = self.target_in(study)
         catalogues = (study.events, study.variables, study.measurements)
         target = next(each[name] for each in catalogues if name in each)
         timed = name in study.events or name not in study.variables
-        when = f" at a horizon of {self.horizon:g} years" if timed else ""
+        when = f", {self.horizon:g} years ahead," if timed else ""
         given = (study.variables[each].label for each in study.expand(self.predictors))
         predictors = wording.listing(map(wording.in_sentence, given)) or "all variables that could not give it away"
-        learners = wording.listing(map(label_of, self.learners_for(getattr(target, "is_numeric", False))))
-        return f"{target.label}{when} was predicted from {predictors}. The learners were: {learners}."
+        learners = self._learner_methods(getattr(target, "is_numeric", False))
+        return f"{target.label}{when} was predicted from {predictors}. {learners}"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One task of a survey."""
+
+    columns: dict[str, Any]
+    """What names it in the tables."""
+    target: str
+    predictors: tuple[str, ...]
+    horizon: float = 10
+
+
+class Survey(Validated):
+    details: ClassVar[bool] = False
+    """Whether each cell also reports its cases, who was left out, and precision, recall and F for the cases."""
+
+    waiting: ClassVar[str] = "Not yet fitted."
+
+    by_group: bool = True
+    """When the subgroup is not already one group, the study's main groups are modelled apart, side by side."""

@@ -10,11 +10,12 @@ from analytics.core import Note
 from analytics.errors import NotEnoughData, UserError
 from analytics.models.outcome import Outcome, outcome_of
 from analytics.models.table import Table, Target
-from analytics.study import Study
+from analytics.study import Condition, Known, OneOf, Study
 
 FEWEST_PATIENTS = 10
 MOST_CLASSES = 30
 MOST_CATEGORIES = 100
+TOO_RARE = "in a class too rare for the folds"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,11 @@ class Task:
     """How many patients were left out, for each reason."""
     notes: tuple[Note, ...]
 
+    def condition(self, *classes: str) -> Condition:
+        """Selects the task's patients from the study, or those of some classes."""
+        name, everyone = self.outcome.variable.name, not classes and TOO_RARE not in self.left_out
+        return self.outcome.eligible & (Known(name) if everyone else OneOf(name, classes or tuple(self.target.classes)))
+
 
 def make_task(study: Study, target: str, predictors: Iterable[str] = (), horizon: float = 10, folds: int = 3) -> Task:
     """The target is a variable, an event or a repeated measurement; the last two are taken at the horizon.
@@ -46,7 +52,7 @@ def make_task(study: Study, target: str, predictors: Iterable[str] = (), horizon
         _check_classes(outcome, counts[counts > 0].to_dict(), folds, study)
         if len(rare := counts[(counts > 0) & (counts < folds)]):
             rows = np.flatnonzero(outcome.values.notna() & ~outcome.values.isin(rare.index))
-            left_out["in a class too rare for the folds"] = int(rare.sum())
+            left_out[TOO_RARE] = int(rare.sum())
             listed = wording.listing(f"“{name}” ({study.count(n)})" for name, n in rare.items())
             notes.append(Note(text=f"Too rare for {folds} folds, and so left out: {listed}.", level="caution"))
     if len(rows) < (fewest := max(FEWEST_PATIENTS, 2 * folds)):

@@ -67,6 +67,7 @@ def task_facts(task: Task, study: Study) -> dict:
         "target_label": variable.label,
         "unit": variable.unit,
         "classes": target.classes,
+        "conditions": {label: str(task.condition(label)) for label in target.classes},
         "focus": focus_class(task),
         "skill_name": skill_name(target.is_numeric, len(target.classes)),
         "predictors": task.table.names,

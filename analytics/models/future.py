@@ -1,0 +1,95 @@
+"""Which disorders and diagnoses can be foreseen from the entry examination."""
+
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from pydantic import BeforeValidator, Field
+
+from analytics import wording
+from analytics.core import Answer, Context, Names
+from analytics.errors import NotEnoughData, unknown
+from analytics.models.settings import PUBLISHED, Cell, Horizon, Survey
+from analytics.models.verdict import skill_text
+from analytics.study import Study
+from analytics.study.recipes import NO_YES, recipe_name
+
+USUAL_TARGETS = 8
+Horizons = Annotated[
+    tuple[Horizon, ...], BeforeValidator(lambda value: (value,) if isinstance(value, int | float) else value)
+]
+
+
+class FutureDisorders(Survey):
+    """A disorder is a no-or-yes measurement at the visit nearest the horizon; an event counts at any time before it."""
+
+    kind = "future_disorders"
+    details = True
+    for_classes = (*PUBLISHED, "logistic")
+
+    targets: Names = ()
+    horizons: Horizons = Field((10, 20), min_length=1)
+    predictors: Names = ()
+    only_new: bool = True
+    """Leaves out those who had a disorder at entry. The published study kept them."""
+    by_group: bool = False
+
+    def cells(self, study: Study) -> list[Cell]:
+        study.expand(self.predictors)  # A mistyped name stops the question, not just each cell.
+        possible, cells = foreseeable(study), []
+        for name in dict.fromkeys(self.targets or usual_targets(study)):
+            if name not in possible:
+                raise unknown("event or no-or-yes measurement", name, possible)
+            recipe = "within" if name in study.events else "develops" if self.only_new else "at_visit"
+            for horizon in sorted(set(self.horizons)):
+                target = recipe_name(recipe, name, horizon)
+                columns = {"target": target, "target_label": possible[name], "horizon": horizon}
+                cells.append(Cell(columns, target, self.predictors, horizon))
+        return cells
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.models.survey import survey
+
+        return survey(self, context, self.cells(context.study), _headline)
+
+    def methods(self, study: Study) -> str:
+        horizons = wording.listing(f"{years:g}" for years in self.horizons)
+        affected = "left out" if self.only_new else "kept for disorders, as published, and left out for events"
+        return (
+            f"Disorders were read at the visit nearest {horizons} years after entry, within a year, so they describe "
+            "survivors who stayed. Events count at any time before the horizon, and an earlier death counts as none. "
+            f"Those affected at entry were {affected}. {self._learner_methods(False)} {self._validation_methods()}"
+        )
+
+
+def foreseeable(study: Study) -> dict[str, str]:
+    """The labels of every event and two-valued measurement."""
+    flags = {name: each.label for name, each in study.measurements.items() if len(each.categories) == len(NO_YES)}
+    return flags | {name: event.label for name, event in study.events.items()}
+
+
+def usual_horizon(study: Study) -> float:
+    """Ten years, unless under a tenth of the patients were followed so long; then a round time that they were."""
+    years = [event.years[event.at_risk] for event in study.events.values() if event.at_risk.any()]
+    reach = max((np.quantile(each, 0.9) for each in years), default=10)
+    return next((horizon for horizon in (10, 5, 3, 2, 1, 0.5, 0.25) if horizon <= reach), 0.1)
+
+
+def usual_targets(study: Study) -> list[str]:
+    suggested = study.about.suggested
+    if not (targets := [*suggested.disorders, *suggested.diagnoses] or list(foreseeable(study))[-USUAL_TARGETS:]):
+        raise NotEnoughData("This study has no events and no repeated no-or-yes measurements, so nothing lies ahead.")
+    return targets
+
+
+def _headline(cells: pd.DataFrame, study: Study) -> str:
+    found, tried = cells[cells["beats_guessing"]], wording.count(len(cells), "forecast")
+    if found.empty:
+        return f"None of {tried} beats guessing, once the number of learners and outcomes is allowed for."
+    best = found.loc[found["skill_low"].idxmax()]
+    where = f" in {best['group']}" if cells["group"].nunique() > 1 else ""
+    return (
+        f"{len(found)} of {tried} {'beats' if len(found) == 1 else 'beat'} guessing. The surest is "
+        f"{wording.in_sentence(best['target_label'])} at {best['horizon']:g} years{where} "
+        f"({skill_text(best, 'AUC')}; {wording.count(best['cases'], 'case')} among {study.count(best['patients'])})."
+    )

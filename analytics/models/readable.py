@@ -1,0 +1,28 @@
+"""A tree or a ripple-down rule list, fitted to the whole subgroup so that it can be read."""
+
+from typing import Literal
+
+from analytics.core import Answer, Context
+from analytics.models.settings import Predicting
+from analytics.study import Study
+
+
+class TreeOrRules(Predicting):
+    kind = "tree"
+
+    learner: Literal["c45", "id3", "ridor"] = "c45"
+
+    def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
+        return (self.learner,)
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.models.reading import read_model
+
+        return read_model(self, context)
+
+    def methods(self, study: Study) -> str:
+        depth = f" Depth was limited to {self.max_depth}." if self.max_depth and self.learner != "ridor" else ""
+        return (
+            f"{self._task_methods(study)}{depth} The model on show was fitted to all the patients, so its own shares "
+            f"are optimistic. {self._validation_methods()}"
+        )

@@ -1,0 +1,79 @@
+"""A decision tree, drawn from the top down with a row for each node and its classes' shares beside it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from analytics import Answer, wording
+from components import address
+from components.figures.models import parts
+from components.figures.style import ACCENT, GRID, INK, OTHERS, PALETTE, figure
+
+MOST_NODES, DEEPEST, LONGEST_LABEL = 40, 8, 70
+_INDENT = 0.04
+
+
+def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
+    nodes = _shown(answer.tables["nodes"])
+    row = {node: position for position, node in enumerate(nodes["node"])}
+    x, y, records = nodes["depth"] * _INDENT, list(range(len(nodes))), nodes.to_dict("records")
+    elbows = [
+        point
+        for node, left, down in zip(records, x, y, strict=True)
+        if node["parent"] in row
+        for point in ((left - _INDENT, row[node["parent"]]), (left - _INDENT, down), (left, down), (None, None))
+    ]
+    data = [[_hover(node), address.go(where=node["condition"], **parts.PATIENTS)] for node in records]
+    clickable = {"customdata": data, "hovertemplate": parts.HOVER}
+    shares = answer.tables["shares"].pivot(index="node", columns="class", values="share").loc[nodes["node"]]
+    classes = sorted(answer.facts["classes"], key=lambda label: label != answer.facts["focus"])
+    colours = [ACCENT, GRID] if len(classes) == 2 else [PALETTE[i % len(PALETTE)] for i in range(len(classes))]
+    return figure(
+        go.Scatter(
+            x=[left for left, _ in elbows],
+            y=[down for _, down in elbows],
+            **{"mode": "lines", "line": {"color": OTHERS, "width": 1.2}, "hoverinfo": "skip", "showlegend": False},
+        ),
+        go.Scatter(
+            x=x,
+            y=y,
+            text=list(map(_label, records)),
+            marker={"size": 10, "color": [INK if leaf else "white" for leaf in nodes["is_leaf"]], "line": {"color": INK, "width": 1.5}},
+            **{"mode": "markers+text", "textposition": "middle right", "showlegend": False, **clickable},
+        ),
+        *(
+            go.Bar(x=shares[label], y=y, name=label, marker_color=colour, orientation="h", xaxis="x2", **clickable)
+            for label, colour in zip(classes, colours, strict=True)
+        ),
+        height=110 + 30 * len(nodes),
+        xaxis={"domain": [0, 0.66], "range": [-0.02, 1], "visible": False},
+        xaxis2={"domain": [0.68, 1], "range": [0, 1], "tickformat": ".0%", "title": answer.facts["target_label"]},
+        yaxis=parts.rows_axis([f"n = {n:,}" for n in nodes["patients"]], anchor="x2", side="right"),
+        legend={"x": 1, "xanchor": "right", "traceorder": "normal"},
+        barmode="stack",
+        bargap=0.35,
+    )
+
+
+def _shown(nodes: pd.DataFrame) -> pd.DataFrame:
+    """The nodes with the most patients, marked where some of their branches are left off."""
+    depths = {-1: -1}
+    for node, parent in zip(nodes["node"], nodes["parent"], strict=True):
+        depths[node] = depths[parent] + 1
+    nodes = nodes.assign(depth=nodes["node"].map(depths))
+    shown = nodes[nodes["depth"] <= DEEPEST].nlargest(MOST_NODES, "patients").sort_index()
+    drawn = shown["node"].map(shown["parent"].value_counts()).fillna(0)
+    return shown.assign(hides=drawn < shown["branches"])
+
+
+def _label(node: dict[str, Any]) -> str:
+    branch = node["branch"] if len(node["branch"]) <= LONGEST_LABEL else node["branch"][: LONGEST_LABEL - 1] + "…"
+    ending = f"  →  {node['outcome']}" if node["is_leaf"] else "  (more branches not drawn)" if node["hides"] else ""
+    return f" {branch}{ending}"
+
+
+def _hover(node: dict[str, Any]) -> str:
+    share = parts.estimate(node, "confidence", 0, percent=True)
+    return f"{node['branch']}<br>“{node['outcome']}”: {share}, against {wording.percent(node['prevalence'])} overall"

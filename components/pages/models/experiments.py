@@ -1,0 +1,145 @@
+"""Many tasks at once: the association map, the search through subsets, and disorders years ahead."""
+
+import pandas as pd
+
+from analytics import Answer, Study
+from analytics.models.association_map import AssociationMap
+from analytics.models.future import FutureDisorders, foreseeable, usual_horizon, usual_targets
+from analytics.models.subsets import SubsetSearch
+from components.figures.models.skill import MOST_SUBSETS, subset_skill
+from components.figures.models.surveys import forecast_label, forecast_skill, heat_map, open_forecast
+from components.pages.models import forms
+from components.widgets import Chart, Choices, Column, Number, Panel, Switch, Table, Toggle, options
+from components.widgets.controls import Settings
+from components.widgets.views import Options
+
+_LEFT_OUT = {
+    "already_affected": "Already affected",
+    "dead": "Dead",
+    "not_examined_then": "Not examined then",
+    "never_followed_up": "Never followed",
+    "lost_before_the_horizon": "Lost",
+}
+_BY_GROUP = Switch(
+    "by_group",
+    "Groups side by side",
+    help="Applies while the bar above is on All.",
+    when=lambda study, _: bool(study.main_groups),
+)
+
+MAP = Panel(
+    name="map",
+    question=AssociationMap,
+    options={"estimate": "validated"},
+    controls=[
+        Choices("sources", "From", options.blocks_and_variables, "The usual blocks"),
+        Choices("targets", "Predict", options.blocks_and_variables, "The usual variables"),
+        Toggle("estimate", "Cells show", {"validated": "Validated", "optimistic": "Best learner (optimistic)"}),
+        _BY_GROUP,
+    ],
+    expert=[forms.LEARNERS, *forms.FOLDS],
+    views=[
+        Chart(
+            name="map",
+            title="Which variables predict which?",
+            table="cells",
+            draw=heat_map,
+            hint="Categories show the AUC (guessing gets 0.50), and numbers the share of guessing's error that is "
+            "removed (0%). Darker is better. ✓ beats guessing, allowing for every learner and cell. Click a cell for "
+            "its charts.",
+        )
+    ],
+)
+
+
+def _first_pair(study: Study) -> Settings:
+    for source, targets in study.about.suggested.associations.items():
+        return {"target": targets[0], "predictors": [source]}
+    return forms.opening(study)
+
+
+def _skill_columns(answer: Answer) -> list[Column]:
+    names = {"alone": "Alone", "best_with": "Best subset with it", "best_without": "Best subset without it"}
+    return [Column("variable", "Variable"), *(Column(name, label, "number", digits=2) for name, label in names.items())]
+
+
+SUBSETS = Panel(
+    name="subsets",
+    question=SubsetSearch,
+    defaults=_first_pair,
+    controls=[forms.TARGET, forms.HORIZON, forms.PREDICTORS],
+    expert=[forms.LEARNERS, Number("max_size", "Largest subset", placeholder="Automatic"), *forms.FOLDS],
+    views=[
+        Chart(
+            name="subsets",
+            title=lambda answer: f"{answer.facts['target_label']}: which variables carry the association?",
+            table="subsets",
+            draw=subset_skill,
+            hint=f"The best {MOST_SUBSETS} subsets at most; the download has them all. Where intervals overlap widely, "
+            "the order may be luck.",
+        ),
+        Table(
+            name="variables",
+            title="What is lost without each variable?",
+            table="variables",
+            columns=_skill_columns,
+            sentence=lambda answer, _: f"Scores are the {answer.facts['skill_name']}, and the best of many is optimistic.",
+        ),
+    ],
+)
+
+
+def _ahead(study: Study) -> Settings:
+    horizon = usual_horizon(study)
+    return {"targets": usual_targets(study), "horizons": [horizon, 2 * horizon]}
+
+
+def _who(answer: Answer, _: Options) -> pd.DataFrame:
+    cells = answer.tables["cells"]
+    records = cells.to_dict("records")
+    return cells.assign(label=list(map(forecast_label, records)), go=[open_forecast(answer, cell) for cell in records])
+
+
+def _who_columns(answer: Answer) -> list[Column]:
+    counts = {"patients": "Counted", "cases": "Cases", **_LEFT_OUT}
+    return [
+        Column("label", "Outcome"),
+        *([Column("group", "Group")] if len(answer.facts["groups"]) > 1 else []),
+        *(Column(name, label, "count") for name, label in counts.items() if name in answer.tables["cells"]),
+    ]
+
+
+FUTURE = Panel(
+    name="future",
+    question=FutureDisorders,
+    defaults=_ahead,
+    controls=[
+        Choices("targets", "Predict", lambda study, _: foreseeable(study), "The usual outcomes"),
+        Choices("horizons", "Years ahead", {years: f"{years}" for years in range(1, 31)}),
+        forms.PREDICTORS,
+        _BY_GROUP,
+    ],
+    expert=[
+        Switch("only_new", "New cases only", help="The published study also counted those affected at entry."),
+        forms.LEARNERS,
+        *forms.FOLDS,
+    ],
+    views=[
+        Chart(
+            name="forecasts",
+            title="Which disorders can be foreseen at entry?",
+            table="cells",
+            draw=forecast_skill,
+            hint="Each point is the learner chosen inside each fold. Click it for precision, recall and calibration.",
+        ),
+        Table(
+            name="who",
+            title="Who does each score rest on, and who was left out?",
+            table="cells",
+            rows=_who,
+            columns=_who_columns,
+            sentence=lambda *_: "A disorder is seen only in survivors who came back, so horizons describe different "
+            "people. For an event, an earlier death counts as none, and weights make up for those who were lost.",
+        ),
+    ],
+)
