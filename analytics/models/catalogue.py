@@ -3,7 +3,6 @@
 from typing import Any
 
 from analytics.errors import UserError, unknown
-from analytics.models.ensemble import Ensemble
 from analytics.models.learner import Learner
 from analytics.models.learners.baseline import Baseline
 from analytics.models.learners.naive_bayes import NaiveBayes
@@ -14,7 +13,8 @@ from analytics.models.learners.risk_model import SelectiveBayes
 from analytics.models.learners.svm import SupportVectors
 from analytics.models.learners.trees import C45, ID3
 from analytics.models.learners.yardsticks import Boosting, Logistic, Ridge
-from analytics.models.settings import BASELINE, ENSEMBLE, Validated
+from analytics.models.names import BASELINE, ENSEMBLE
+from analytics.models.settings import Validated
 from analytics.models.task import Task
 from analytics.models.validation import Candidate
 
@@ -36,15 +36,11 @@ LEARNERS: dict[str, type[Learner]] = {
 
 def make_learner(name: str, seed: int = 0, **settings: Any) -> Learner:
     if name not in LEARNERS:
-        raise unknown("learner", name, [*LEARNERS, ENSEMBLE])
+        raise unknown("learner", name, LEARNERS)
     learner = LEARNERS[name](**settings)
     if hasattr(learner, "random_state"):
         learner.random_state = seed
     return learner
-
-
-def label_of(name: str) -> str:
-    return Ensemble.label if name == ENSEMBLE else LEARNERS[name].label
 
 
 def candidates_for(question: Validated, task: Task) -> dict[str, Candidate]:
@@ -53,7 +49,6 @@ def candidates_for(question: Validated, task: Task) -> dict[str, Candidate]:
     if not names:
         raise UserError("Choose at least one learner besides the baseline and the ensemble, such as naive_bayes.")
     learners = {name: make_learner(name, question.seed) for name in names}
-    settings = question.model_dump(include={"k", "max_depth", "max_conditions", "balanced"}, exclude_none=True)
     for learner in learners.values():
-        learner.set_params(**{name: value for name, value in settings.items() if hasattr(learner, name)})
+        vars(learner).update({name: value for name, value in question.tuning().items() if name in vars(learner)})
     return {name: Candidate(learner) for name, learner in learners.items()}

@@ -7,7 +7,8 @@ import pandas as pd
 from analytics import wording
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData
-from analytics.models.settings import ENSEMBLE, PUBLISHED_FOR_NUMBERS, Predicting
+from analytics.models.names import ENSEMBLE
+from analytics.models.settings import PUBLISHED_FOR_NUMBERS, Predicting
 from analytics.study import Study
 
 

@@ -16,8 +16,6 @@ class Ensemble(BaseEstimator):
     The record comes from patients whom the learner had not seen, smoothed by one patient shared out by the prior.
     """
 
-    label = "Ensemble"
-
     def fit(self, said: Mapping[str, np.ndarray], target: Target) -> Self:
         """`said` holds each learner's out-of-fold class positions."""
         classes = len(target.classes)

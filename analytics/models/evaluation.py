@@ -9,10 +9,12 @@ import pandas as pd
 
 from analytics.core import Answer, Context, Note
 from analytics.models import curves, verdict
-from analytics.models.catalogue import LEARNERS, candidates_for, label_of
+from analytics.models.catalogue import candidates_for
 from analytics.models.ensemble import Ensemble
+from analytics.models.learner import Learner
+from analytics.models.names import BASELINE, ENSEMBLE, LABELS
 from analytics.models.scoring import CLASS_MEASURES, ERRORS, ClassScores, scores_of, stacked
-from analytics.models.settings import BASELINE, ENSEMBLE, Predicting
+from analytics.models.settings import Predicting
 from analytics.models.task import make_task
 from analytics.models.validation import Validation, validate
 from analytics.study import Study
@@ -26,7 +28,7 @@ def evaluate(question: Predicting, context: Context) -> Answer:
     validation = validate(task, candidates_for(question, task), question, context.map, context.progress)
     scores = {name: scores_of(validation, forecast) for name, forecast in validation.forecasts.items()}
     chosen = scores_of(validation, validation.chosen)
-    rows = [{"learner": name, "label": label_of(name), **each.overall()} for name, each in scores.items()]
+    rows = [{"learner": name, "label": LABELS[name], **each.overall()} for name, each in scores.items()]
     overall = verdict.judged(pd.DataFrame(rows)).assign(patients=len(task.target))
     tables = {"overall": overall, **_patient_tables(validation, study)}
     by_class = {name: each for name, each in scores.items() if isinstance(each, ClassScores)}
@@ -39,8 +41,8 @@ def evaluate(question: Predicting, context: Context) -> Answer:
         notes.append(Note(text="The ensemble was left out: it needs a class to predict, and two other learners."))
     facts = {
         **verdict.task_facts(task, study),
-        "labels": {name: label_of(name) for name in scores},
-        "probabilistic": [name for name in scores if name == ENSEMBLE or LEARNERS[name].gives_probabilities],
+        "labels": {name: LABELS[name] for name in scores},
+        "probabilistic": [name for name in scores if _gives_risks(validation.models[f"{name}/0"])],
         "choices": dict(Counter(validation.choices).most_common()),
         "folds": question.folds,
         "repeats": question.repeats,
@@ -55,6 +57,10 @@ def evaluate(question: Predicting, context: Context) -> Answer:
         models=validation.models,
         patient_level=tuple(name for name in PATIENT_LEVEL if name in tables),
     )
+
+
+def _gives_risks(model: Learner | Ensemble) -> bool:
+    return isinstance(model, Ensemble) or (model.gives_probabilities and not getattr(model, "balanced", False))
 
 
 def _patient_tables(validation: Validation, study: Study) -> dict[str, pd.DataFrame]:
@@ -124,7 +130,9 @@ def _trust(ensembles: list[Ensemble], learner: int, label: int) -> dict[str, flo
     for each in ensembles:
         record, prior = each.record_[learner], each.prior_[label]
         against = np.delete(record, label, axis=0)
-        chances.append([prior, each.trust_[learner, label, label], (against[:, label].sum() + prior) / (against.sum() + 1)])
+        chances.append(
+            [prior, each.trust_[learner, label, label], (against[:, label].sum() + prior) / (against.sum() + 1)]
+        )
     return dict(zip(("prior", "chance_if_for", "chance_if_against"), np.mean(chances, axis=0), strict=True))
 
 

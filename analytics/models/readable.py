@@ -21,8 +21,7 @@ class TreeOrRules(Predicting):
         return read_model(self, context)
 
     def methods(self, study: Study) -> str:
-        depth = f" Depth was limited to {self.max_depth}." if self.max_depth and self.learner != "ridor" else ""
         return (
-            f"{self._task_methods(study)}{depth} The model on show was fitted to all the patients, so its own shares "
+            f"{self._task_methods(study)} The model on show was fitted to all the patients, so its own shares "
             f"are optimistic. {self._validation_methods()}"
         )

@@ -57,15 +57,18 @@ class _Reader:
 
     def ordered(self, rules: list[Rule]) -> pd.DataFrame:
         """A rule's patients are those whom no earlier rule took."""
-        rows, undecided, passed = [], np.ones(len(self.patients), dtype=bool), list[Condition]()
-        for rule in rules[:MOST_ROWS]:
-            members = undecided & rule.condition.holds(self.patients)
-            rows.append(self._row(rule, AllOf.of(rule.condition, *passed), members))
-            undecided &= ~members
-            # A rule fails on a missing value, so its negation has to be true there, not unknown.
-            gaps = [Known(name) for name in rule.condition.variables if self.patients[name].isna().any()]
-            passed.append(~AllOf.of(rule.condition, *gaps))
+        rules = rules[:MOST_ROWS]
+        holds = np.array([rule.condition.holds(self.patients) for rule in rules] + [np.ones(len(self.patients), bool)])
+        first, rows = holds.argmax(axis=0), []
+        for position, rule in enumerate(rules):
+            takers = np.setdiff1d(first[holds[position]], position)
+            passed = [self._fails(rules[earlier].condition) for earlier in takers]
+            rows.append(self._row(rule, AllOf.of(rule.condition, *passed), first == position))
         return pd.DataFrame(rows)
+
+    def _fails(self, condition: Condition) -> Condition:
+        """A rule fails on a missing value, where a plain negation would be unknown."""
+        return ~AllOf.of(condition, *(Known(name) for name in condition.variables if self.patients[name].hasnans))
 
     def nodes(self, tree: Tree) -> dict[str, pd.DataFrame]:
         """The heaviest nodes, in depth-first order, and the classes' shares in each."""
@@ -75,7 +78,12 @@ class _Reader:
         rows, shares, classes = [], [], self.task.target.classes
         for _, node in sorted(listed):
             members = node.rule.condition.holds(self.patients)
-            place = {"node": node.number, "parent": node.parent, "is_leaf": node.is_leaf, "branches": branches[node.number]}
+            place = {
+                "node": node.number,
+                "parent": node.parent,
+                "is_leaf": node.is_leaf,
+                "branches": branches[node.number],
+            }
             branch = wording.capitalised(node.branch.describe(self.catalogue))
             rows.append({**place, "branch": branch, **self._row(node.rule, node.rule.condition, members)})
             weights = np.bincount(self.task.target.values[members], self.task.weights[members], len(classes))

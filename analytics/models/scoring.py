@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.models import skill
-from analytics.models.settings import BASELINE
+from analytics.models.names import BASELINE
 from analytics.models.validation import Forecast, Validation
 from analytics.stats.intervals import mean_interval, wilson
 

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from analytics import wording
 from analytics.core import Names, Question
+from analytics.errors import unknown
+from analytics.models.names import LABELS
 from analytics.study import Study
 
-BASELINE, ENSEMBLE = "baseline", "ensemble"
 PUBLISHED = ("naive_bayes", "mlp", "svm", "knn", "c45", "ridor")
 PUBLISHED_FOR_NUMBERS = ("mlp", "svm", "knn")
+TUNING = ("k", "max_depth", "min_leaf", "max_conditions", "balanced")
 Horizon = Annotated[float, Field(ge=0.01, le=150)]
 
 
@@ -28,19 +30,32 @@ class Validated(Question):
     """Neighbours, for `knn`."""
     max_depth: int | None = Field(None, ge=1, le=100)
     """For trees and boosting."""
+    min_leaf: int | None = Field(None, ge=1, le=100_000)
+    """A tree splits only if two branches get at least this weight of patients."""
     max_conditions: int | None = Field(None, ge=1, le=100)
     balanced: bool | None = None
-    """Like the three above, it goes to those learners that have such a setting."""
+    """Makes every class equally heavy. Like the four above, it goes to those learners that have such a setting."""
+
+    @field_validator("learners")
+    @classmethod
+    def _exist(cls, names: Names) -> Names:
+        for name in names:
+            if name not in LABELS:
+                raise unknown("learner", name, LABELS)
+        return names
 
     def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.learners)) or (self.for_numbers if is_numeric else self.for_classes)
 
+    def tuning(self) -> dict[str, Any]:
+        return self.model_dump(include=set(TUNING), exclude_none=True)
+
     def _learner_methods(self, *kinds: bool) -> str:
         """For targets that are numeric or not; by default for both."""
-        from analytics.models.catalogue import label_of
-
         names = dict.fromkeys(name for is_numeric in kinds or (False, True) for name in self.learners_for(is_numeric))
-        return f"{'Learner' if len(names) == 1 else 'Learners'}: {wording.listing(map(label_of, names))}."
+        changed = ", ".join(f"{name.replace('_', ' ')} = {value}".lower() for name, value in self.tuning().items())
+        listed = wording.listing(LABELS[name] for name in names) + (f" (where they apply: {changed})" if changed else "")
+        return f"{'Learner' if len(names) == 1 else 'Learners'}: {listed}."
 
     def _validation_methods(self) -> str:
         repeated = f", repeated {self.repeats} times" if self.repeats > 1 else ""
@@ -59,7 +74,8 @@ class Predicting(Validated):
     """A variable, an event or a repeated measurement. By default, the study's main outcome."""
     predictors: Names = ()
     """By default, all that can't give the target away."""
-    horizon: Horizon = 10
+    horizon: TUNING = ("k", "max_depth", "min_leaf", "max_conditions", "balanced")
+Horizon = 10
     """Years, for a target that is an event or a repeated measurement."""
 
     def target_in(self, study: Study) -> str:

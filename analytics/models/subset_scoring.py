@@ -10,7 +10,8 @@ from analytics import wording
 from analytics.core import Answer, Context, Note
 from analytics.errors import UserError
 from analytics.models import verdict
-from analytics.models.catalogue import candidates_for, label_of
+from analytics.models.catalogue import candidates_for
+from analytics.models.names import LABELS
 from analytics.models.scoring import scores_of
 from analytics.models.subsets import SubsetSearch
 from analytics.models.task import make_task
@@ -36,7 +37,7 @@ def score_subsets(question: SubsetSearch, context: Context) -> Answer:
         if key in validation.forecasts:
             overall = scores_of(validation, validation.forecasts[key]).overall()
             row = {"subset": " + ".join(facts["predictor_labels"][column] for column in subset), "size": len(subset)}
-            row |= {"learner": label_of(name), **{column: overall[column] for column in (*_SKILL, "p")}}
+            row |= {"learner": LABELS[name], **{column: overall[column] for column in (*_SKILL, "p")}}
             rows.append(row | {"folds_chosen": choices[key], "columns": subset})
     table = verdict.judged(pd.DataFrame(rows)).sort_values("skill", ascending=False, kind="stable", ignore_index=True)
     chosen = scores_of(validation, validation.chosen).overall()

@@ -10,10 +10,11 @@ import pandas as pd
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData, UserError
 from analytics.models import verdict
-from analytics.models.catalogue import candidates_for, label_of, make_learner
+from analytics.models.catalogue import candidates_for
+from analytics.models.names import BASELINE, LABELS
 from analytics.models.outcome import outcome_of
 from analytics.models.scoring import CLASS_MEASURES, ClassScores, scores_of
-from analytics.models.settings import BASELINE, ENSEMBLE, Cell, Survey
+from analytics.models.settings import Cell, Survey
 from analytics.models.task import make_task
 from analytics.models.validation import validate
 from analytics.study import ALL, Study
@@ -25,8 +26,6 @@ Row = dict[str, Any]
 
 def survey(question: Survey, context: Context, cells: Sequence[Cell], headline: Callable[..., str]) -> Answer:
     """Runs each cell in each group, and reports the tables as they fill."""
-    for name in set(question.learners) - {ENSEMBLE}:
-        make_learner(name)  # A mistyped name stops the survey, where a cell's own trouble only marks that cell.
     studies = _studies(question, context)
     jobs = [(group, cell) for group in studies for cell in cells]
     if len(jobs) > MOST_CELLS:
@@ -84,7 +83,7 @@ def _run(shared: tuple[Mapping[str, Study], Survey], job: tuple[str, Cell]) -> t
         "patients": len(task.target),
         **{name: overall[name] for name in _SCORES if name in overall},
         "optimistic": best["skill"],
-        "best_learner": label_of(best["learner"]),
+        "best_learner": LABELS[best["learner"]],
     }
     if question.details:
         row |= _counts(studies[group], cell)

@@ -14,7 +14,8 @@ from analytics.models.ensemble import Ensemble
 from analytics.models.folds import assign_folds
 from analytics.models.learner import Learner
 from analytics.models.learners.baseline import Baseline
-from analytics.models.settings import BASELINE, ENSEMBLE, Validated
+from analytics.models.names import BASELINE, ENSEMBLE
+from analytics.models.settings import Validated
 from analytics.models.skill import class_aucs, shares_below
 from analytics.models.table import Table, Target
 from analytics.models.task import Task

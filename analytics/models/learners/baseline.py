@@ -3,13 +3,14 @@
 import numpy as np
 
 from analytics.models.learner import Learner
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 
 class Baseline(Learner):
     """Gives everyone the training rows' class shares, or their mean."""
 
-    label = "Guessing"
+    label = LABELS["baseline"]
     regresses = True
 
     def _fit(self, table: Table, target: Target) -> None:

@@ -4,6 +4,8 @@ import numpy as np
 
 from analytics.models.table import Table
 
+FEWEST_DIGITS = 4
+
 
 def ranked(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each value's rank among its column's distinct values (−1 if missing), those values, and where columns start."""
@@ -15,6 +17,23 @@ def ranked(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     ranks = np.empty(columns.shape, np.int32)
     np.put_along_axis(ranks, order, np.where(known, is_new.cumsum(axis=1, dtype=np.int32) - 1, -1), axis=1)
     return ranks, ascending[is_new], np.append(0, is_new.sum(axis=1).cumsum())
+
+
+def shortened(thresholds: np.ndarray, columns: np.ndarray, distinct: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Thresholds with fewer digits that divide the training rows in the same way, so that a rule can be read.
+
+    `distinct` and `starts` come from `ranked`. A threshold whose column is negative is left alone.
+    """
+    short = thresholds.copy()
+    for position in np.flatnonzero((columns >= 0) & (thresholds != thresholds.round())):
+        values, threshold = distinct[starts[columns[position]] : starts[columns[position] + 1]], thresholds[position]
+        below = values.searchsorted(threshold, "right")
+        for digits in range(FEWEST_DIGITS - int(np.log10(abs(threshold)) // 1) - 1, 16):
+            nearby = (round(float(threshold) + nudge * 10.0**-digits, digits) for nudge in (0, 0.5))
+            if fitting := [each for each in nearby if values.searchsorted(each, "right") == below]:
+                short[position] = fitting[0]
+                break
+    return short
 
 
 def bin_edges(table: Table, bins: int) -> list[np.ndarray]:

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from analytics.models.learner import Learner
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 LEAST_LIKELIHOOD = 1e-75
@@ -16,7 +17,7 @@ class NaiveBayes(Learner):
     Missing values are skipped, in training and in prediction.
     """
 
-    label = "Naive Bayes"
+    label = LABELS["naive_bayes"]
 
     def _fit(self, table: Table, target: Target) -> None:
         classes = len(target.classes)

@@ -4,6 +4,7 @@ import numpy as np
 
 from analytics.models.learner import Learner
 from analytics.models.learners.encoding import spans
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 TIED = 1e-10
@@ -17,7 +18,7 @@ class Neighbours(Learner):
     Unequal categories differ by 1, and a missing value differs by as much as it could.
     """
 
-    label = "Nearest neighbour"
+    label = LABELS["knn"]
     regresses = True
     gives_probabilities = False
 

@@ -10,6 +10,7 @@ from analytics.models.learner import Learner
 from analytics.models.learners.compiling import kernel
 from analytics.models.learners.encoding import one_hot, spans
 from analytics.models.learners.lanes import WIDTH, clipped, load, spread, store, summed
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 FIRST_WEIGHTS = 0.05
@@ -23,7 +24,7 @@ class Perceptron(Learner):
     Inputs are scaled to ±1, and a missing one is 0. If the weights overflow, training restarts at half the rate.
     """
 
-    label = "Perceptron"
+    label = LABELS["mlp"]
     regresses = True
 
     def __init__(self, *, epochs: int = 500, rate: float = 0.3, momentum: float = 0.2, random_state: int = 0) -> None:

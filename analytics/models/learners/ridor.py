@@ -8,8 +8,9 @@ import numpy as np
 from analytics.core import Rule
 from analytics.models.learner import Learner
 from analytics.models.learners import irep
-from analytics.models.learners.encoding import ranked
+from analytics.models.learners.encoding import ranked, shortened
 from analytics.models.learners.paths import at_most, conjoin, more_than
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 from analytics.study import Condition, OneOf
 
@@ -20,7 +21,7 @@ _COMPARE = {irep.EQUALS: np.equal, irep.AT_MOST: np.less_equal, irep.MORE_THAN: 
 class Ridor(Learner):
     """Exceptions are learnt by IREP, and kept as one ordered list. A test on a missing value fails."""
 
-    label = "Ridor"
+    label = LABELS["ridor"]
     gives_probabilities = False
 
     def __init__(self, *, random_state: int = 0) -> None:
@@ -31,6 +32,7 @@ class Ridor(Learner):
         data = (columns, table.sizes, *ranked(columns))
         rules = list(self._ripple(data, target.values, np.arange(len(table)), []))
         self.tests_ = np.array([test for tests, _ in rules for test in tests], dtype=float).reshape(-1, 3)
+        self.tests_[:, 2] = shortened(self.tests_[:, 2], self.tests_[:, 0].astype(int), *data[3:])
         self.ends_ = np.cumsum([len(tests) for tests, _ in rules])
         self.outcomes_ = np.array([outcome for _, outcome in rules])
         matched = self._first_match(table.values)

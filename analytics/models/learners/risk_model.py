@@ -6,6 +6,7 @@ from scipy import special
 from analytics.models.learner import Learner
 from analytics.models.learners.encoding import bin_edges, binned
 from analytics.models.learners.naive_bayes import NaiveBayes
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 REDUNDANT = 0.3
@@ -18,7 +19,7 @@ class SelectiveBayes(Learner):
     It takes the leading ones that don't repeat each other, since Naive Bayes assumes that they are independent.
     """
 
-    label = "Naive Bayes, χ² selection"
+    label = LABELS["selective_bayes"]
 
     def __init__(self, *, keep: int = 3, bins: int = 4) -> None:
         self.keep = keep

@@ -8,6 +8,7 @@ from sklearn import svm
 
 from analytics.models.learner import Learner
 from analytics.models.learners.encoding import filled, spans, typical_values
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 MOST_ROWS = 20_000
@@ -20,7 +21,7 @@ class SupportVectors(Learner):
     Scores are votes, with margins to break their ties; with two classes they are the margin, squashed to 0–1.
     """
 
-    label = "Linear SVM"
+    label = LABELS["svm"]
     regresses = True
     gives_probabilities = False
 

@@ -182,6 +182,7 @@ def grow(
     sizes: np.ndarray,
     in_mean: np.ndarray,
     y: np.ndarray,
+    weights: np.ndarray,
     classes: int,
     least: float,
     max_depth: int,
@@ -191,7 +192,7 @@ def grow(
     histogram, seen = np.zeros((len(y), classes)), np.zeros(len(y), np.int64)
     present, splits = np.zeros(len(y), np.int64), np.zeros((len(sizes), 3))
     tested, thresholds, first_child = [LEAF], [0.0], [0]
-    stack = [(0, 0, np.arange(len(y)), np.ones(len(y)))]
+    stack = [(0, 0, np.arange(len(y)), weights)]
     while stack:
         node, depth, rows, weights = stack.pop()
         counts = _tally(y, rows, weights, classes)
@@ -272,7 +273,7 @@ def _estimated_errors(counts: np.ndarray) -> float:
 
 
 @kernel
-def prune(tree: tuple, data: tuple, counts: np.ndarray) -> None:
+def prune(tree: tuple, data: tuple, weights: np.ndarray, counts: np.ndarray) -> None:
     """Collapses subtrees that mend no training error, then prunes from the leaves up, with subtree raising."""
     (tested, thresholds, first_child), (columns, sizes, y) = tree, data
     cost, trial = np.zeros(len(tested)), np.zeros(counts.shape)
@@ -283,7 +284,7 @@ def prune(tree: tuple, data: tuple, counts: np.ndarray) -> None:
             if below >= cost[node] - 0.001:
                 tested[node] = LEAF
             cost[node] = below
-    stack = [(0, 0, np.arange(len(y)), np.ones(len(y)))]
+    stack = [(0, 0, np.arange(len(y)), weights)]
     while stack:
         node, children_done, rows, weights = stack.pop()
         column, first = tested[node], first_child[node]

@@ -10,8 +10,9 @@ import numpy as np
 from analytics.core import Rule
 from analytics.models.learner import Learner
 from analytics.models.learners import tree_kernels
-from analytics.models.learners.encoding import bin_edges, binned, ranked
+from analytics.models.learners.encoding import bin_edges, binned, ranked, shortened
 from analytics.models.learners.paths import at_most, conjoin, more_than
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 from analytics.study import EVERYONE, Between, Condition, Known, OneOf
 
@@ -31,18 +32,25 @@ class Tree(Learner):
     """What ID3 and C4.5 share: growing, predicting, and being read as nodes or rules."""
 
     max_depth: int | None
+    min_leaf: float
+    balanced: bool
+    """Weighs rows so that every class is equally heavy. A rare class then gets leaves, but scores are not risks."""
 
-    def _grow(self, values: np.ndarray, sizes: np.ndarray, target: Target, least: float, *, is_c45: bool) -> None:
+    def _grow(self, values: np.ndarray, sizes: np.ndarray, target: Target, *, is_c45: bool) -> None:
         columns, y, classes = np.ascontiguousarray(values.T), target.values, len(target.classes)
+        even = len(y) / np.count_nonzero(target.counts) / np.maximum(target.counts, 1)
+        self.class_weights_ = even if self.balanced else np.ones(classes)
+        weights, (ranks, distinct, starts) = self.class_weights_[y], ranked(columns)
         # A column with very many categories would raise the mean gain that a split has to reach.
         in_mean = sizes < 0.3 * len(y)
         in_mean |= not in_mean.any()
-        depth = len(y) if self.max_depth is None else self.max_depth
-        tree = tree_kernels.grow(columns, *ranked(columns), sizes, in_mean, y, classes, float(least), depth, is_c45)
+        limits = float(self.min_leaf), len(y) if self.max_depth is None else self.max_depth
+        tree = tree_kernels.grow(columns, ranks, distinct, starts, sizes, in_mean, y, weights, classes, *limits, is_c45)
         self.sizes_, self.tree_, self.counts_ = sizes, list(tree), np.zeros((len(tree[0]), classes))
-        tree_kernels.count(tree, 0, (columns, sizes, y), np.arange(len(y)), np.ones(len(y)), self.counts_)
+        tree_kernels.count(tree, 0, (columns, sizes, y), np.arange(len(y)), weights, self.counts_)
         if is_c45:
-            tree_kernels.prune(tree, (columns, sizes, y), self.counts_)
+            tree_kernels.prune(tree, (columns, sizes, y), weights, self.counts_)
+            tree[1][:] = shortened(tree[1], tree[0], distinct, starts)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return tree_kernels.class_shares(tuple(self.tree_), self.counts_, self.sizes_, np.ascontiguousarray(values))
@@ -60,7 +68,10 @@ class Tree(Learner):
             node, parent, branch, above = stack.pop()
             counts = self.counts_[node]
             outcome = str(self.classes_[counts.argmax()]) if counts.any() else above.outcome
-            rule = Rule(conjoin(above.condition, branch), outcome, float(counts.sum()), float(counts.max()))
+            patients = counts / self.class_weights_
+            rule = Rule(
+                conjoin(above.condition, branch), outcome, patients.sum().item(), patients[counts.argmax()].item()
+            )
             is_leaf = bool(tested[node] == tree_kernels.LEAF)
             yield Node(node, parent, branch, is_leaf, rule)
             if not is_leaf:
@@ -75,28 +86,35 @@ class Tree(Learner):
 class C45(Tree):
     """Gain ratio, fractional rows for missing values, and pessimistic pruning with subtree raising."""
 
-    label = "C4.5"
+    label = LABELS["c45"]
 
-    def __init__(self, *, max_depth: int | None = None, min_leaf: float = 2) -> None:
+    def __init__(self, *, max_depth: int | None = None, min_leaf: float = 2, balanced: bool = False) -> None:
         self.max_depth = max_depth
+        self.balanced = balanced
         self.min_leaf = min_leaf
 
     def _fit(self, table: Table, target: Target) -> None:
-        self._grow(table.values, table.sizes, target, self.min_leaf, is_c45=True)
+        self._grow(table.values, table.sizes, target, is_c45=True)
 
 
 class ID3(Tree):
     """Information gain, with no pruning. Numbers are cut into equal-count bins, and missing is a category."""
 
-    label = "ID3"
+    label = LABELS["id3"]
 
-    def __init__(self, *, max_depth: int | None = None, bins: int = 4) -> None:
+    def __init__(
+        self, *, max_depth: int | None = None, min_leaf: float = 1, balanced: bool = False, bins: int = 4
+    ) -> None:
         self.max_depth = max_depth
+        self.min_leaf = min_leaf
+        self.balanced = balanced
         self.bins = bins
 
     def _fit(self, table: Table, target: Target) -> None:
-        self.edges_ = bin_edges(table, self.bins)
-        self._grow(*binned(table.values, table.categories, self.edges_), target, 1, is_c45=False)
+        _, distinct, starts = ranked(table.values.T)
+        edges = enumerate(bin_edges(table, self.bins))
+        self.edges_ = [shortened(cuts, np.full(len(cuts), column), distinct, starts) for column, cuts in edges]
+        self._grow(*binned(table.values, table.categories, self.edges_), target, is_c45=False)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return super()._scores(binned(values, self.categories_, self.edges_)[0])

@@ -7,6 +7,7 @@ from sklearn import ensemble, linear_model
 from analytics.models.folds import assign_folds, out_of_fold
 from analytics.models.learner import Learner
 from analytics.models.learners.encoding import filled, one_hot, typical_values
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 CHOICES_OF_C = (0.01, 0.1, 1.0, 10.0)
@@ -33,7 +34,7 @@ class _Linear(Learner):
 class Logistic(_Linear):
     """With a ridge penalty. Unless C is given, it is chosen by log loss over three folds of the training rows."""
 
-    label = "Logistic regression"
+    label = LABELS["logistic"]
 
     def __init__(self, *, C: float | None = None) -> None:
         self.C = C
@@ -62,7 +63,7 @@ def _best_c(table: Table, target: Target) -> float:
 class Ridge(_Linear):
     """Least squares, with the penalty that does best when each training row is left out in turn."""
 
-    label = "Linear regression"
+    label = LABELS["linear"]
     classifies, regresses = False, True
 
     def _fit(self, table: Table, target: Target) -> None:
@@ -76,7 +77,7 @@ class Ridge(_Linear):
 class Boosting(Learner):
     """A hundred shallow trees at a slow rate, which suits cohorts of hundreds. Missing values get their own branch."""
 
-    label = "Gradient boosting"
+    label = LABELS["boosting"]
     regresses = True
 
     def __init__(self, *, rounds: int = 100, rate: float = 0.05, max_depth: int = 3, random_state: int = 0) -> None:

@@ -8,7 +8,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from analytics.models.settings import BASELINE
 from components import address
 from components.figures.models import parts
 from components.figures.style import INK, MUTED, SEQUENTIAL, faded, figure, whiskers, wrapped
@@ -63,7 +62,10 @@ def _class_title(answer: Answer, rows: pd.DataFrame) -> str:
 
 def _bars(answer: Answer, rows: pd.DataFrame, y: pd.Series, measure: str, width: float) -> list[go.Bar | go.Scatter]:
     group, label, values = rows["group"].iloc[0], rows["class"].iloc[0], rows[measure]
-    move, colour = address.go(group=group, where=answer.facts["conditions"][label], **parts.PATIENTS), parts.colour_of(answer, group)
+    move, colour = (
+        address.go(group=group, where=answer.facts["conditions"][label], **parts.PATIENTS),
+        parts.colour_of(answer, group),
+    )
     hover = [
         f"{answer.facts['labels'][row['learner']]}: {parts.estimate(row, measure, 0, percent=True)}<br>"
         f"Chance: {wording.percent(row[f'{measure}_chance'])}<br>"
@@ -82,7 +84,9 @@ def _bars(answer: Answer, rows: pd.DataFrame, y: pd.Series, measure: str, width:
         hovertemplate=parts.HOVER,
     )
     marker = {**_CHANCE, "size": 9 if width < 0.5 else 13}
-    chance = go.Scatter(x=rows[f"{measure}_chance"].where(defined), y=y, mode="markers", marker=marker, hoverinfo="skip")
+    chance = go.Scatter(
+        x=rows[f"{measure}_chance"].where(defined), y=y, mode="markers", marker=marker, hoverinfo="skip"
+    )
     if defined.all():
         return [bars, chance]
     words = {"text": "undefined: never predicted", "textposition": "middle right", "hoverinfo": "skip"}

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from analytics.models.settings import BASELINE
+from analytics.models.names import BASELINE
 from components.figures.style import INK, MUTED, group_colour
 
 HOVER = "%{customdata[0]}<extra></extra>"

@@ -7,7 +7,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from analytics.models.settings import BASELINE
 from components.figures.models import parts
 from components.figures.style import INK, figure, whiskers, wrapped
 

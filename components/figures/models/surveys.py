@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from analytics import Answer, wording
 from analytics.models.association_map import AssociationMap
 from analytics.models.future import FutureDisorders
-from analytics.models.settings import Survey
+from analytics.models.settings import TUNING, Survey
 from components import address
 from components.figures.models import parts
 from components.figures.models.skill import forest
@@ -18,7 +18,7 @@ from components.figures.style import INK, MUTED, SEQUENTIAL, figure, wrapped
 
 FULL_COLOUR = 0.5
 """The share of the way from guessing to perfect at which a cell is darkest."""
-_CARRIED = ("folds", "repeats", "seed", "k", "max_depth", "max_conditions", "balanced")
+_CARRIED = ("folds", "repeats", "seed", *TUNING)
 
 
 def heat_map(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
@@ -28,7 +28,10 @@ def heat_map(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     shape = (len(targets), len(sources) * stride - 1)
     shade, data, labels = np.full(shape, np.nan), np.full((*shape, 2), "", dtype=object), []
     for cell in cells.to_dict("records"):
-        row, column = targets.index(cell["target"]), sources.index(cell["source"]) * stride + groups.index(cell["group"])
+        row, column = (
+            targets.index(cell["target"]),
+            sources.index(cell["source"]) * stride + groups.index(cell["group"]),
+        )
         gain = (cell[shown] - cell["skill_chance"]) / (1 - cell["skill_chance"])
         shade[row, column] = max(gain, 0) if gain > 0 else 0
         data[row, column] = _hover(cell), "" if cell["note"] else _open_pair(answer, cell)
@@ -38,7 +41,10 @@ def heat_map(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     edges = [_x(column, stride) - 0.5 for column in range(shape[1])] + [_x(shape[1] - 1, stride) + 0.5]
     rows = cells.drop_duplicates("target")
     titles = [
-        {"text": wrapped(f"From {wording.in_sentence(label)}", 9 * stride), "x": _x(i * stride, stride) + len(groups) / 2 - 0.5}
+        {
+            "text": wrapped(f"From {wording.in_sentence(label)}", 9 * stride),
+            "x": _x(i * stride, stride) + len(groups) / 2 - 0.5,
+        }
         for i, label in enumerate(cells.drop_duplicates("source")["source_label"])
     ]
     return figure(
@@ -127,7 +133,9 @@ def open_forecast(answer: Answer, cell: dict[str, Any]) -> str:
     if cell["note"]:
         return ""
     fields = {"target": cell["target"], "predictors": answer.provenance.question.get("predictors", [])}
-    return address.go(tab="scores", group=cell["group"], settings=_settings(answer, "scores", FutureDisorders, cell, fields))
+    return address.go(
+        tab="scores", group=cell["group"], settings=_settings(answer, "scores", FutureDisorders, cell, fields)
+    )
 
 
 def _cases(cell: dict[str, Any]) -> str:

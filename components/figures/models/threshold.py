@@ -62,7 +62,10 @@ def threshold_charts(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
         **_axes("3", _LEFT, _BOTTOM, "Recall", "Precision"),
         **_axes("4", _RIGHT, _BOTTOM, "Predicted risk" if is_risk else "Score", "Observed share"),
         shapes=[line],
-        annotations=[caption | {"yanchor": "top", "xanchor": "left"}, *(parts.heading(text, axis) for axis, text in titles.items())],
+        annotations=[
+            caption | {"yanchor": "top", "xanchor": "left"},
+            *(parts.heading(text, axis) for axis, text in titles.items()),
+        ],
         showlegend=False,
     )
 

@@ -40,7 +40,11 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             x=x,
             y=y,
             text=list(map(_label, records)),
-            marker={"size": 10, "color": [INK if leaf else "white" for leaf in nodes["is_leaf"]], "line": {"color": INK, "width": 1.5}},
+            marker={
+                "size": 10,
+                "color": [INK if leaf else "white" for leaf in nodes["is_leaf"]],
+                "line": {"color": INK, "width": 1.5},
+            },
             **{"mode": "markers+text", "textposition": "middle right", "showlegend": False, **clickable},
         ),
         *(

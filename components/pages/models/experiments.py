@@ -83,7 +83,9 @@ SUBSETS = Panel(
             title="What is lost without each variable?",
             table="variables",
             columns=_skill_columns,
-            sentence=lambda answer, _: f"Scores are the {answer.facts['skill_name']}, and the best of many is optimistic.",
+            sentence=lambda answer, _: (
+                f"Scores are the {answer.facts['skill_name']}, and the best of many is optimistic."
+            ),
         ),
     ],
 )
@@ -138,8 +140,10 @@ FUTURE = Panel(
             table="cells",
             rows=_who,
             columns=_who_columns,
-            sentence=lambda *_: "A disorder is seen only in survivors who came back, so horizons describe different "
-            "people. For an event, an earlier death counts as none, and weights make up for those who were lost.",
+            sentence=lambda *_: (
+                "A disorder is seen only in survivors who came back, so horizons describe different "
+                "people. For an event, an earlier death counts as none, and weights make up for those who were lost."
+            ),
         ),
     ],
 )

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from analytics import Study, UserError
 from analytics.models.future import foreseeable, usual_horizon
-from analytics.models.names import LABELS
-from analytics.models.settings import BASELINE
+from analytics.models.names import BASELINE, LABELS
 from analytics.questions import RECIPES
 from analytics.study.recipes import derive
 from components.widgets import Choice, Choices, Number, options
@@ -15,7 +14,9 @@ from components.widgets.controls import Settings
 def targets(study: Study, settings: Settings) -> dict[str, str]:
     """Events, variables, disorders found at a later visit, and the derived variable that a link may have set."""
     later = {name: f"{label}, new at a later visit" for name, label in foreseeable(study).items()}
-    return options.outcomes(_with_target(study, settings)) | {name: label for name, label in later.items() if _is_later(study, name)}
+    return options.outcomes(_with_target(study, settings)) | {
+        name: label for name, label in later.items() if _is_later(study, name)
+    }
 
 
 def class_targets(study: Study, settings: Settings) -> dict[str, str]:
@@ -54,7 +55,9 @@ def opening_on_classes(study: Study) -> Settings:
 TARGET = Choice("target", "Predict", targets, resets=("learners",))
 HORIZON = Number("horizon", "Years ahead", when=_has_horizon)
 PREDICTORS = Choices("predictors", "From", options.predictors, "Everything that can't give it away")
-LEARNERS = Choices("learners", "Learners", {name: LABELS[name] for name in LABELS if name != BASELINE}, "The usual ones")
+LEARNERS = Choices(
+    "learners", "Learners", {name: LABELS[name] for name in LABELS if name != BASELINE}, "The usual ones"
+)
 FOLDS = [
     Number("folds", "Folds", help="Each patient is scored by a model trained on the other folds."),
     Number("repeats", "Repeats", help="More repeats steady the scores. They don't narrow the intervals."),

@@ -30,11 +30,15 @@ def _text(row: dict, name: str, measure: str) -> str:
 
 def _overall(answer: Answer, _: Options) -> pd.DataFrame:
     table = answer.tables["overall"]
-    return table.assign(**{name: [_text(row, name, name) for row in table.to_dict("records")] for name in _measures(answer)})
+    return table.assign(
+        **{name: [_text(row, name, name) for row in table.to_dict("records")] for name in _measures(answer)}
+    )
 
 
 def _overall_columns(answer: Answer) -> list[Column]:
-    brier = Column("brier", "Brier score", "number", digits=3, help="The mean squared error of the risks; lower is better")
+    brier = Column(
+        "brier", "Brier score", "number", digits=3, help="The mean squared error of the risks; lower is better"
+    )
     return [
         *_group(answer),
         Column("label", "Learner"),
@@ -52,7 +56,10 @@ def _best(answer: Answer, options: Options) -> pd.DataFrame:
     for row in table[table["class"].isin(["", label])].to_dict("records"):
         measure, winner = row["measure"], facts["labels"].get(row["optimistic_learner"])
         name = _NAMES.get(measure, wording.capitalised(facts["skill_name"]))
-        texts = {column: _text(row, column, measure) for column in ("optimistic", "mean", "maximum", "validated", "validated_chance")}
+        texts = {
+            column: _text(row, column, measure)
+            for column in ("optimistic", "mean", "maximum", "validated", "validated_chance")
+        }
         texts["optimistic"] += f" by {winner}" if winner else ""
         rows.append(row | texts | {"measure": f"{name} for “{row['class']}”" if row["class"] else name})
     return pd.DataFrame(rows)
@@ -63,7 +70,11 @@ def _best_columns(answer: Answer) -> list[Column]:
         *_group(answer),
         Column("measure", "Measure"),
         Column("optimistic", "Best of all learners (optimistic)"),
-        *([] if answer.facts["classes"] else [Column("mean", "Mean", "figure"), Column("maximum", "Maximum", "figure")]),
+        *(
+            []
+            if answer.facts["classes"]
+            else [Column("mean", "Mean", "figure"), Column("maximum", "Maximum", "figure")]
+        ),
         Column("validated", "Chosen inside each fold (95% interval)", "figure"),
         Column("validated_chance", "Chance", "figure"),
     ]
@@ -100,7 +111,12 @@ OVERALL = Table(
     hint="Brackets hold 95% intervals. Guessing gives everyone the commonest class, or the mean.",
 )
 BEST = Table(
-    name="best", title="How much of the best score is luck?", table="best", rows=_best, columns=_best_columns, sentence=_choices
+    name="best",
+    title="How much of the best score is luck?",
+    table="best",
+    rows=_best,
+    columns=_best_columns,
+    sentence=_choices,
 )
 VOTES = Table(
     name="votes",

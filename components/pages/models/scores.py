@@ -33,7 +33,9 @@ def _at_threshold(answer: Answer, options: Options) -> str:
     start = f"Above a score of {now['threshold']:.2f}, {answer.facts['labels'][now['learner']]}"
     if not now["tp"] + now["fp"]:
         return f"{start} flags nobody as “{now['class']}”, so precision is undefined. Try a lower threshold."
-    recall, precision, specificity = (parts.estimate(now, name, 0, percent=True) for name in ("recall", "precision", "specificity"))
+    recall, precision, specificity = (
+        parts.estimate(now, name, 0, percent=True) for name in ("recall", "precision", "specificity")
+    )
     return f"{start} finds {recall} of “{now['class']}”, with precision {precision} and specificity {specificity}."
 
 
@@ -75,7 +77,12 @@ BARS = Chart(
     draw=class_bars,
     sentence=_best_f,
     controls=lambda answer: [
-        Choice("only", "Class", _classes(answer), "Every class" if len(answer.facts["classes"]) <= MOST_CLASSES else "The first few")
+        Choice(
+            "only",
+            "Class",
+            _classes(answer),
+            "Every class" if len(answer.facts["classes"]) <= MOST_CLASSES else "The first few",
+        )
     ],
     hint="Precision is the share of those flagged who are in the class, recall the share of the class that is "
     "flagged, and F their harmonic mean. Lines are 95% intervals. Click a bar for the patients of its class.",
@@ -105,7 +112,16 @@ SCORES = Panel(
     options={"only": "", "focus": "", "learner": "", "threshold": 0.5},
     controls=[forms.TARGET, forms.HORIZON, forms.PREDICTORS],
     expert=[forms.LEARNERS, *forms.FOLDS, *forms.TUNING],
-    views=[SKILL, BARS, THRESHOLD, CONFUSION, score_tables.VOTES, score_tables.BEST, score_tables.OVERALL, score_tables.SELECTION],
+    views=[
+        SKILL,
+        BARS,
+        THRESHOLD,
+        CONFUSION,
+        score_tables.VOTES,
+        score_tables.BEST,
+        score_tables.OVERALL,
+        score_tables.SELECTION,
+    ],
 )
 GROUPS = replace(
     SCORES, name="groups", question=ClassifiersByGroup, views=[SKILL, BARS, score_tables.BEST, score_tables.OVERALL]

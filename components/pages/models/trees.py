@@ -8,7 +8,7 @@ from components.address import go
 from components.figures.models import parts
 from components.figures.models.tree import tree_diagram
 from components.pages.models import forms
-from components.widgets import Chart, Column, Number, Panel, Table, Toggle
+from components.widgets import Chart, Column, Number, Panel, Switch, Table, Toggle
 from components.widgets.controls import Settings
 from components.widgets.views import Options
 
@@ -16,7 +16,13 @@ READABLE_DEPTH = 3
 
 
 def _opening(study: Study) -> Settings:
-    return {**forms.opening_on_classes(study), "max_depth": READABLE_DEPTH}
+    """Left to itself, a tree gives everyone the common class of a rare outcome, and there is nothing to read."""
+    leaf = min(max(len(study) // 100, 2), 100)
+    return {**forms.opening_on_classes(study), "max_depth": READABLE_DEPTH, "min_leaf": leaf, "balanced": True}
+
+
+def _is_tree(_: Study, settings: Settings) -> bool:
+    return settings["learner"] != "ridor"
 
 
 def _rules(answer: Answer, _: Options) -> pd.DataFrame:
@@ -43,9 +49,10 @@ TREES = Panel(
         forms.HORIZON,
         forms.PREDICTORS,
         Toggle("learner", "Learner", {"c45": "C4.5", "id3": "ID3", "ridor": "Ridor"}),
-        Number("max_depth", "Depth", when=lambda _, settings: settings["learner"] != "ridor"),
+        Number("max_depth", "Depth", when=_is_tree),
+        Switch("balanced", "Weigh classes equally", help="So that a rare class gets leaves of its own.", when=_is_tree),
     ],
-    expert=forms.FOLDS,
+    expert=[Number("min_leaf", "Smallest branch", when=_is_tree), *forms.FOLDS],
     views=[
         Chart(
             name="tree",
