@@ -1,6 +1,7 @@
 """Learners, and how well they predict."""
 
 from analytics.core import Question
+from analytics.models import understandable
 from analytics.models.association_map import AssociationMap
 from analytics.models.classifiers import CauseOfDeath, Classifiers, ClassifiersByGroup, RiskModel
 from analytics.models.disorders import at_visit, develops
@@ -18,5 +19,6 @@ QUESTIONS: tuple[type[Question], ...] = (
     SubsetSearch,
     FutureDisorders,
     TreeOrRules,
+    *understandable.QUESTIONS,
 )
 RECIPES: dict[str, Recipe] = {"at_visit": at_visit, "develops": develops}

@@ -16,6 +16,7 @@ from analytics.models.learners.yardsticks import Boosting, Logistic, Ridge
 from analytics.models.names import BASELINE, ENSEMBLE
 from analytics.models.settings import Validated
 from analytics.models.task import Task
+from analytics.models.understandable.catalogue import LEARNERS as UNDERSTANDABLE
 from analytics.models.validation import Candidate
 
 LEARNERS: dict[str, type[Learner]] = {
@@ -31,6 +32,7 @@ LEARNERS: dict[str, type[Learner]] = {
     "logistic": Logistic,
     "linear": Ridge,
     "boosting": Boosting,
+    **UNDERSTANDABLE,
 }
 
 

@@ -54,7 +54,9 @@ class Validated(Question):
         """For targets that are numeric or not; by default for both."""
         names = dict.fromkeys(name for is_numeric in kinds or (False, True) for name in self.learners_for(is_numeric))
         changed = ", ".join(f"{name.replace('_', ' ')} = {value}".lower() for name, value in self.tuning().items())
-        listed = wording.listing(LABELS[name] for name in names) + (f" (where they apply: {changed})" if changed else "")
+        listed = wording.listing(LABELS[name] for name in names) + (
+            f" (where they apply: {changed})" if changed else ""
+        )
         return f"{'Learner' if len(names) == 1 else 'Learners'}: {listed}."
 
     def _validation_methods(self) -> str:
@@ -74,8 +76,7 @@ class Predicting(Validated):
     """A variable, an event or a repeated measurement. By default, the study's main outcome."""
     predictors: Names = ()
     """By default, all that can't give the target away."""
-    horizon: TUNING = ("k", "max_depth", "min_leaf", "max_conditions", "balanced")
-Horizon = 10
+    horizon: Horizon = 10
     """Years, for a target that is an event or a repeated measurement."""
 
     def target_in(self, study: Study) -> str:
