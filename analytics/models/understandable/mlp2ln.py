@@ -54,11 +54,12 @@ class Network:
         return type(self)((new, *self.units) if outcome == self.usual else (*self.units, new), self.usual)
 
     def gains(self, outcome: int, sample: Sample) -> np.ndarray:
-        """What each row gains if a new unit for this class fires on it."""
-        gain = sample.weights * (1.0 * (sample.labels == outcome) - (sample.labels == self.outputs(sample.levels)))
-        for each in self.units if outcome != self.usual else ():
-            gain[each.unit.fires(sample.levels)] = 0
-        return gain
+        """Each row's weight: positive if a new unit for this class should fire on it, and 0 if it has no say there."""
+        if outcome == self.usual:
+            has_say = self.outputs(sample.levels) != self.usual
+        else:
+            has_say = ~np.any([np.zeros(len(sample)), *(each.unit.fires(sample.levels) for each in self.units)], axis=0)
+        return sample.weights * np.where(sample.labels == outcome, 1, -1) * has_say
 
     @property
     def length(self) -> int:
