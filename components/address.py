@@ -28,11 +28,14 @@ class Address:
         return self._values.get("where", [])
 
     def study(self) -> Study:
+        return open_study(self.source())
+
+    def source(self) -> str:
         """Only a stored name may stand in an address, never a path."""
         name = self.get("study")
         if name and name not in stored_studies():
             raise unknown("study", name, stored_studies())
-        return open_study(name or current_app.config["STUDY"])
+        return name or current_app.config["STUDY"]
 
     def subgroup(self) -> Subgroup:
         return Subgroup(group=self.get("group", ALL), where=tuple(map(Condition.parse, self.filters)))

@@ -6,11 +6,12 @@ from pathlib import Path
 from dash import Dash
 from flask import Blueprint, Flask
 
+from analytics.opening import stored_studies
 from components.frame import shell, subgroup_bar
-from components.pages import PAGES, PANELS
+from components.pages import PAGES
 from components.widgets import answering, downloads
+from components.widgets.elements import ASSETS
 
-ASSETS = Path(__file__).parent.parent / "assets"
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title>{%favicon%}{%css%}</head>
@@ -20,7 +21,7 @@ _INDEX = """<!DOCTYPE html>
 
 def build_dashboard(study: str, server: Flask, prefix: str = "/") -> Dash:
     """`study` is what opens when the address names none."""
-    server.config.update(STUDY=study, PANELS=PANELS)
+    server.config["STUDY"] = study if study in stored_studies() else str(Path(study).resolve())
     bootstrap = Path(find_spec("flask_bootstrap").origin).parent / "static" / "bootstrap5" / "css"  # type: ignore[union-attr, arg-type]
     server.register_blueprint(Blueprint("vendor", __name__, str(bootstrap), "/vendor"))
     app = Dash(

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import analytics
+from analytics.workspace import runners
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)
@@ -16,7 +17,8 @@ settings.load_profile("seeded")
 def workspace(tmp_path, monkeypatch):
     """Every test has an empty workspace of its own."""
     monkeypatch.setenv("COHORTLENS_HOME", str(tmp_path / "workspace"))
-    return tmp_path / "workspace"
+    yield tmp_path / "workspace"
+    runners.leave()
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ from analytics.study import COMPETING, HAPPENED, Event, Study
 
 MOST_STEPS = 400
 FEW_EVENTS = 10
+_IN_WORDS = {REST: "everyone else", "Subgroup": "the subgroup", "All": "all"}
 
 
 class Survival(Question):
@@ -72,7 +73,7 @@ class Survival(Question):
 
     def _headline(self, sets: pd.DataFrame, p: float) -> str:
         risks = [
-            f"{wording.percent(row.risk)} in {row.set.lower() if row.set in (REST, 'Subgroup', 'All') else row.set}"
+            f"{wording.percent(row.risk)} in {_IN_WORDS.get(row.set, row.set)}"
             for row in sets.dropna(subset="risk").itertuples()
         ]
         span = f"{self.horizon:g} {'year' if self.horizon == 1 else 'years'}"

@@ -1,5 +1,6 @@
 """What a question returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -48,7 +49,7 @@ class Answer:
     notes: tuple[Note, ...] = ()
     facts: dict[str, Any] = field(default_factory=dict)
     """Single JSON values, such as a count or a label."""
-    models: dict[str, Any] = field(default_factory=dict)
+    models: Mapping[str, Any] = field(default_factory=dict)
     """Fitted scikit-learn estimators."""
     patient_level: tuple[str, ...] = ()
     """The tables that have a row for each patient or visit. Reports leave them out."""

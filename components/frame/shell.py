@@ -71,7 +71,7 @@ def _content(page: Page, study: Study, address: Address) -> list[Any]:
     title = html.Div([html.H1(page.title), html.P(page.question)], className="page-title")
     top = [_simulated() if study.about.simulated else None, title]
     if page.layout:
-        return [*top, page.layout(study)]
+        return [*top, html.Div(page.layout(study))]
     tab = next((tab for tab in page.tabs if tab.name == address.get("tab")), page.tabs[0])
     links = [
         _link(each.title, f"{page.path}?tab={each.name}", go(tab=each.name), current=each is tab) for each in page.tabs

@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from analytics import Answer, UserError
 from analytics.asking import SIMULATED
+from analytics.core import Provenance
 from components.widgets.elements import aria, data, icon, message
 from components.widgets.panel import Panel
 from components.widgets.views import Chart, Shown, View
@@ -47,6 +48,12 @@ def embed(panel: Panel, **preset: Any) -> html.Section:
     return html.Section([*stores, form, progress, body], id=f"panel-{name}", className="panel", **data(panel=name))
 
 
+def embedded(tree: html.Div) -> list[tuple[str, dict[str, Any]]]:
+    """The name and the preset of each panel that `embed` put in a layout."""
+    specs = [tree[each].data for each in tree if isinstance(each, dict) and each.get("type") == "spec"]
+    return [(spec["panel"], spec["preset"]) for spec in specs]
+
+
 def cards(panel: Panel, shown: Shown, *, complete: bool = True) -> list[Any]:
     views = [view for view in panel.views if view.table in shown.answer.tables]
     drawn = [_card(panel, view, shown, leading=view is views[0]) for view in views]
@@ -58,8 +65,7 @@ def stopped(reason: str) -> html.Div:
     return message([html.Span(reason), _action("Run again", "again")], "caution")
 
 
-def source_line(answer: Answer) -> str:
-    source = answer.provenance
+def source_line(source: Provenance) -> str:
     simulated = (
         ["simulated data (for the real cohort: cohortlens fetch stulong)"] if source.simulated else [source.study]
     )
@@ -81,7 +87,9 @@ def _card(panel: Panel, view: View, shown: Shown, *, leading: bool) -> html.Arti
             shown.controls(*view.controls(answer)) if view.controls else None,
             html.Div(body, className="view"),
             html.P(view.hint, className="aside") if view.hint else None,
-            html.Footer([html.Span(source_line(answer), className="source"), _method(answer) if leading else None]),
+            html.Footer(
+                [html.Span(source_line(answer.provenance), className="source"), _method(answer) if leading else None]
+            ),
         ],
         className="answer half" if view.half else "answer",
         **data(view=view.name),

@@ -1,5 +1,6 @@
 """The smallest pieces of a page."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 import plotly.graph_objects as go
@@ -7,6 +8,7 @@ from dash import dcc, html
 
 from components.figures.style import CONFIG, finished
 
+ASSETS = Path(__file__).parents[2] / "assets"
 _ICONS = {"info": "info-circle", "caution": "exclamation-triangle", "error": "exclamation-octagon"}
 
 
@@ -34,8 +36,8 @@ def message(text: Any, level: Literal["info", "caution", "error"] = "info") -> h
     return html.Div([icon(_ICONS[level]), html.Div(text)], className=f"message {level}", role=role)
 
 
-def graph(figure: go.Figure, **properties: Any) -> dcc.Graph:
-    """Every graph is made here, so that none offers to upload its data."""
-    ready = finished(figure)
-    size = {"height": ready["layout"]["height"]}
+def graph(figure: go.Figure | dict[str, Any], **properties: Any) -> dcc.Graph:
+    """Every graph is made here, so that none offers to upload its data. A dict is a figure already finished."""
+    ready = figure if isinstance(figure, dict) else finished(figure)
+    size = {"height": ready["layout"]["height"], "--height": f"{ready['layout']['height']}px"}
     return dcc.Graph(figure=ready, config=CONFIG, responsive=True, style=size, **properties)  # type: ignore[arg-type]

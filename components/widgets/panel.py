@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from flask import current_app
 from pydantic_core import to_jsonable_python
 
 from analytics import Answer, Question, Study, Subgroup, UserError, ask
+from analytics.errors import unknown
 from analytics.questions import as_question
 from components.address import Address
 from components.widgets.controls import Control, Settings
@@ -45,7 +45,10 @@ class Panel:
         return Asked(self, study, subgroup, as_question({**fields, "kind": self.question.kind}), options)
 
     def view(self, name: str) -> View:
-        return next(view for view in self.views if view.name == name)
+        views = {view.name: view for view in self.views}
+        if name not in views:
+            raise unknown("view", name, views)
+        return views[name]
 
     def sentence(self, view: View, answer: Answer, options: Options) -> str:
         if view.sentence:
@@ -76,7 +79,7 @@ class PanelRequest:
     """What the browser sends for a panel: its name, the part of the address that it depends on, and its presets."""
 
     def __init__(self, sent: Mapping[str, Any]) -> None:
-        self.panel = panels()[sent["panel"]]
+        self.panel = panel_named(sent["panel"])
         self.address = Address(sent["query"])
         self.chosen = {**sent["preset"], **self.address.settings(self.panel.name)}
 
@@ -84,9 +87,12 @@ class PanelRequest:
         return self.panel.asked(self.address.study(), self.address.subgroup(), self.chosen)
 
 
-def panels() -> Mapping[str, Panel]:
-    """Every panel of the running dashboard, by name."""
-    return current_app.config["PANELS"]
+def panel_named(name: str) -> Panel:
+    from components.pages import PANELS  # the pages are made of panels
+
+    if name not in PANELS:
+        raise UserError("This version of CohortLens no longer has that analysis.")
+    return PANELS[name]
 
 
 def _checked(name: str, value: Any, usual: Any) -> Any:

@@ -4,6 +4,7 @@ from components.pages.cohort.baseline import BASELINE
 from components.pages.cohort.dictionary import DICTIONARY, PATIENTS
 from components.pages.cohort.distributions import DISTRIBUTIONS
 from components.pages.cohort.survival import SURVIVAL
+from components.pages.followup import FOLLOW_UP
 from components.widgets import Page, Tab
 
 PAGE = Page(
@@ -14,6 +15,7 @@ PAGE = Page(
         Tab("baseline", "Baseline", [BASELINE]),
         Tab("distributions", "Distributions", [DISTRIBUTIONS]),
         Tab("events", "Events", [SURVIVAL]),
+        FOLLOW_UP,
         Tab("patients", "Patients", [PATIENTS]),
         Tab("dictionary", "Data dictionary", [DICTIONARY]),
     ],
