@@ -1,7 +1,50 @@
 """The commands that prepare a presentation."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 
 def register(commands: typer.Typer) -> None:
-    pass
+    commands.command()(report)
+    commands.command()(warm)
+
+
+def report(
+    out: Annotated[Path, typer.Option(help="The HTML file to write.")] = Path("report.html"),
+    tour: Annotated[str | None, typer.Option(metavar="STUDY", help="Export this study's tour instead.")] = None,
+    with_patients: Annotated[bool, typer.Option("--with-patients", help="Keep individual patients' values.")] = False,
+) -> None:
+    """Export the pinned findings as one HTML file that opens offline."""
+    from analytics.errors import UserError
+    from analytics.workspace import audit_log
+    from components.report.deck import pinned, ready
+    from components.report.export import export_action, report_html
+    from components.report.tour import tour as tour_of
+    from components.report.tour import tour_title
+
+    deck = ready(tour_of(tour) if tour else pinned(), wait=True)
+    assert deck is not None
+    text = report_html(tour_title(tour) if tour else "Findings", deck, patients=with_patients)
+    try:
+        out.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise UserError(f"{out} can't be written: {error.strerror}.") from None
+    for study in {slide.provenance.study for _, slide in deck}:
+        audit_log.record(export_action(with_patients), study)
+    typer.echo(f"Wrote {len(deck)} findings to {out}.")
+
+
+def warm(study: Annotated[str, typer.Argument(help="A stored study, file or folder.")] = "simulated") -> None:
+    """Compute every opening page and the tour for every group, so that a demonstration never waits."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from components.pages import PAGES
+    from components.report.warming import warm as steps
+
+    with Console().status("Starting") as status:
+        for step in steps(study, PAGES):
+            status.update(Text(step))
+    typer.echo("Every opening page and the tour are in the cache.")

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_MS = 120_000
+PATIENCE_MS = 90_000
 SETTLED = """() => document.querySelector("h1, .message") && document.querySelector("#content").children.length
     && ![...document.querySelectorAll(".panel")].some((panel) => panel.dataset.state !== "done")
     && !document.querySelector("[data-dash-is-loading], .dash-graph--pending")

@@ -1,0 +1,42 @@
+// Present mode: keys and clicks become the `showing` store, which components/pages/report/stage.py draws.
+(() => {
+  const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
+  let showing = null;
+
+  const stage = () => document.getElementById("stage");
+
+  function show(next) {
+    showing = next && { ...next, font: Math.round(Math.max(13, innerWidth / 88)) };
+    document.body.classList.toggle("presenting", Boolean(showing));
+    if (stage()) dash_clientside.set_props("showing", { data: showing });
+    if (!showing && document.fullscreenElement) document.exitFullscreen();
+  }
+
+  function press(key) {
+    if (key === "Escape") return show(null);
+    const slides = Number(stage().querySelector("[data-slides]")?.dataset.slides ?? 1);
+    const index = Math.max(0, Math.min(slides - 1, showing.index + STEPS[key]));
+    if (index !== showing.index) show({ ...showing, index, group: null });
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const { present, key, group } = target.closest("[data-present], #stage button")?.dataset ?? {};
+    if (key) press(key);
+    if (group) show({ ...showing, group });
+    if (present) {
+      show({ deck: present, index: 0, group: null });
+      stage().focus();
+      // Where the browser refuses, the stage still fills the window.
+      document.documentElement.requestFullscreen?.().catch(() => {});
+    }
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (!showing || !(event.key in STEPS || event.key === "Escape")) return;
+    event.preventDefault();
+    press(event.key);
+  });
+
+  document.addEventListener("fullscreenchange", () => showing && show(document.fullscreenElement ? showing : null));
+  addEventListener("popstate", () => showing && show(null));
+})();

@@ -1,0 +1,97 @@
+"""Present mode: one finding to a slide, full screen. assets/stage.js turns keys and clicks into `showing`."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from dash import ALL, Dash, Input, Output, State, dcc, html
+
+from analytics import UserError, open_study
+from analytics.asking import Working
+from analytics.study import ALL as EVERYONE
+from components.figures.style import group_colour
+from components.pages.report.decks import deck_named, once_more
+from components.pages.report.pins import EMPTY
+from components.report.deck import Entry
+from components.report.layout import slide_body
+from components.widgets import message
+from components.widgets.elements import aria, data, icon
+
+
+def layout() -> html.Div:
+    stage = html.Div(id="stage", role="dialog", tabIndex=-1, **aria(label="Presentation", modal=True))
+    return html.Div([dcc.Store("showing"), stage])
+
+
+def register(app: Dash) -> None:
+    app.callback(
+        Output("stage", "children"),
+        [Input("showing", "data"), Input({"type": "stage", "tick": ALL}, "n_intervals")],
+        State("scope", "data"),
+        prevent_initial_call=True,
+    )(show)
+
+
+def show(showing: Mapping[str, Any] | None, _: list[int], scope: str) -> Any:
+    if not showing:
+        return None
+    _title, deck = deck_named(showing["deck"], scope)
+    if not deck:
+        return [html.Div(message(EMPTY), className="slide"), _controls([], 0, 0)]
+    index = min(showing["index"], len(deck) - 1)
+    entry, group = deck[index], showing["group"] or deck[index].finding.group
+    # A title or a note may speak of the group that it was written for.
+    as_written = group == entry.finding.group
+    title, body = _slide(entry, group, showing["font"])
+    warning = entry.warning() if as_written else ""
+    content = [
+        html.H2((entry.title if as_written else title) or title or entry.title),
+        html.P(entry.note, className="note") if entry.note and as_written else None,
+        message(warning, "caution") if warning else None,
+        *body,
+    ]
+    slide = html.Div(content, className="slide", tabIndex=0, key=f"{index} {group}")
+    return [slide, _controls(_groups(entry, group), index, len(deck))]
+
+
+def _slide(entry: Entry, group: str, font: int) -> tuple[str, list[Any]]:
+    try:
+        slide = entry.slide(group)
+    except UserError as error:
+        return "", [message(str(error))]
+    if isinstance(slide, Working):
+        return "", [message(f"Computing this slide: {slide.share:.0%}."), once_more("stage")]
+    return slide.title, slide_body(slide, patients=True, font=font)
+
+
+def _groups(entry: Entry, chosen: str) -> list[html.Button]:
+    names = []
+    with suppress(UserError):
+        names = list(open_study(entry.finding.study).groups)
+    return [
+        html.Button(
+            html.Span(name, className="name"),
+            className="chip",
+            style={"--colour": group_colour(name, names)},
+            **data(group=name),
+            **aria(pressed=name == chosen),
+        )
+        for name in ([EVERYONE, *names] if names else [])
+    ]
+
+
+def _controls(groups: list[html.Button], index: int, slides: int) -> html.Div:
+    def step(label: str, picture: str, key: str) -> html.Button:
+        return html.Button(icon(picture), className="quiet", title=label, **data(key=key), **aria(label=label))
+
+    turning = [
+        step("Previous slide", "chevron-left", "ArrowLeft"),
+        html.Span(f"{min(index + 1, slides)} / {slides}", className="place"),
+        step("Next slide", "chevron-right", "ArrowRight"),
+        step("Leave the presentation", "x-lg", "Escape"),
+    ]
+    return html.Div(
+        [html.Div(groups, className="chips"), html.Div(turning, className="chips")],
+        className="stage-controls",
+        **data(slides=slides),
+    )

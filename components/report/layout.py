@@ -1,0 +1,46 @@
+"""A slide as components. The Report page, the stage and the exported file all use this one layout."""
+
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from analytics.workspace.findings import Exhibit, Slide
+from components.widgets import Column, graph, message, plain_table
+from components.widgets.card import source_line
+from components.widgets.tables import LOOK
+
+WITHHELD = "This figure shows individual patients, so it is left out."
+
+
+def slide_body(slide: Slide, *, patients: bool, font: int | None = None) -> list[Any]:
+    exhibit = (slide.with_patients if patients else None) or slide.exhibit
+    return [
+        html.P(slide.sentence, className="sentence"),
+        *(message(text, "caution") for text in slide.cautions),
+        html.Div(_exhibit(exhibit, font) if exhibit else message(WITHHELD), className="view"),
+        html.P(source_line(slide.provenance), className="aside source"),
+    ]
+
+
+def slide_methods(slide: Slide) -> html.Div:
+    versions = ", ".join(f"{name} {version}" for name, version in slide.provenance.versions.items())
+    paragraph = " ".join([slide.provenance.methods, *slide.notes])
+    return html.Div(
+        [html.P([html.Strong("Methods. "), paragraph]), html.P(f"Made with {versions}.")], className="methods"
+    )
+
+
+def _exhibit(exhibit: Exhibit, font: int | None) -> Any:
+    if figure := exhibit.figure:
+        layout = figure["layout"]
+        return graph({**figure, "layout": {**layout, "font": {"size": font}}} if font else figure)
+    assert exhibit.table
+    table = exhibit.table
+    columns = [
+        Column(str(i), label, "figure" if is_number else "text")
+        for i, (label, is_number) in enumerate(zip(table.header, table.is_number, strict=True))
+    ]
+    rows = pd.DataFrame(table.rows, columns=[column.field for column in columns]).assign(**{LOOK: table.looks})
+    cut = f"{len(rows):,} of {table.rows_in_all:,} rows."
+    return [plain_table(rows, columns), html.P(cut, className="aside") if len(rows) < table.rows_in_all else None]

@@ -1,0 +1,47 @@
+import shlex
+
+import pandas as pd
+import pytest
+
+import cli
+from analytics import ask
+from components.report.as_code import as_command, as_python, as_toml
+from components.report.deck import pinned, ready
+from components.report.export import report_html
+
+
+def test_patients_stay_out_unless_asked_for(pin, tmp_path, simulated):
+    pin("patients", "rows")
+    identifier = f">{simulated.patients.index[0]}<"
+    cli_options = {(): False, ("--with-patients",): True}
+    for options, shown in cli_options.items():
+        with pytest.raises(SystemExit) as stop:
+            cli.main(["report", "--out", str(tmp_path / "report.html"), *options])
+        assert not stop.value.code
+        assert (identifier in (tmp_path / "report.html").read_text()) is shown
+
+
+def test_each_finding_carries_its_subgroup_counts_methods_and_versions(pin):
+    source = pin(view="counts", group="RG", note="<script>alert(1)</script>").slide.provenance
+    text = report_html("Findings", ready(pinned()))
+    for expected in (
+        f"Risk group (RG) · n = {source.patients}",
+        "Kaplan–Meier",
+        f"pandas {pd.__version__}",
+        "simulated",
+    ):
+        assert expected in text
+    assert "<script>alert" not in text
+
+
+def test_the_code_for_a_question_gives_the_same_numbers(simulated, tmp_path, monkeypatch):
+    question = {"kind": "survival", "event": "death", "horizon": 12.5}
+    expected = ask(simulated, question, "RG", where=['smoking == "15–20 a day"', "age >= 45"], cache=False)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "question.toml").write_text(as_toml(expected.provenance))
+    with pytest.raises(SystemExit):
+        cli.main(shlex.split(as_command(expected.provenance, "simulated"))[1:])
+    names = {}
+    exec(as_python(expected.provenance, "simulated"), names)
+    for table in (pd.read_csv("answer/sets.csv").drop(columns="data_source"), names["answer"].tables["sets"]):
+        pd.testing.assert_frame_equal(table, expected.tables["sets"])
