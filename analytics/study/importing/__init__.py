@@ -1,18 +1,12 @@
-"""Reads a user's own files into a Study."""
+"""Reads a user's own tables into a Study.
 
-import pandas as pd
+A format's reader gives `Table`s of raw cells. A `Description`, written in study.toml or guessed, says what they mean.
+`build` puts the two together.
+"""
 
-from analytics.study import About, Study, Variable
+from analytics.study.importing.building import Imported, build
+from analytics.study.importing.description import Description
+from analytics.study.importing.sources import from_frame, import_tables, tables_at
+from analytics.study.importing.tables import Tables
 
-
-def from_frame(frame: pd.DataFrame, title: str = "Table") -> Study:
-    columns, variables = {}, {}
-    for name, column in frame.reset_index(drop=True).items():
-        name = str(name)
-        if pd.api.types.is_numeric_dtype(column) and column.nunique() > 2:
-            columns[name], variables[name] = column.astype(float), Variable(name=name, label=name, kind="numeric")
-        else:
-            columns[name] = column.astype("category").cat.rename_categories(lambda each: str(each).removesuffix(".0"))
-            categories = tuple(columns[name].cat.categories)
-            variables[name] = Variable(name=name, label=name, kind="nominal", categories=categories)
-    return Study(About(title=title), pd.DataFrame(columns), variables)
+__all__ = ["Description", "Imported", "Tables", "build", "from_frame", "import_tables", "tables_at"]

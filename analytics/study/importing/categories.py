@@ -1,0 +1,44 @@
+"""Categories: one spelling for each, in an order that reads naturally."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from analytics.study.importing.numbers import is_number, read_with
+
+YES = frozenset(["1", "yes", "y", "true", "t", "ano", "ja", "oui", "checked", "present", "positive"])
+NO = frozenset(["0", "no", "n", "false", "f", "ne", "nein", "non", "unchecked", "absent", "negative"])
+_SCALE = "n no none never low mild former ex occasional medium mid moderate regular current high severe y yes"
+_RANK = {word: rank for rank, word in enumerate(_SCALE.split())}
+_DIGITS = re.compile(r"(\d{1,15})")
+
+
+def yes_among(categories: Sequence[str]) -> str:
+    """The category that means yes, if the categories are a plain no and yes."""
+    yes = [each for each in categories if each.casefold() in YES]
+    return yes[0] if len(yes) == 1 and all(each.casefold() in NO for each in categories if each != yes[0]) else ""
+
+
+def spellings(texts: Sequence[str], counts: Iterable[int], declared: Sequence[str]) -> dict[str, str]:
+    """For each text, the spelling that stands for it in any case: the declared one, or else the commonest."""
+    times: Counter[str] = Counter()
+    for text, count in zip(texts, counts, strict=True):
+        times[text] += count
+    best = {text.casefold(): text for text in (*sorted(times, key=lambda text: (times[text], text)), *declared)}
+    kept = set(declared)
+    return {text: text if text in kept else best[text.casefold()] for text in times if text}
+
+
+def in_natural_order(categories: Iterable[str]) -> list[str]:
+    """Numbers by size, mild before severe, 5–9 before 10–14, and otherwise by the alphabet."""
+    names = list(categories)
+    if all(map(is_number, names)):
+        return sorted(names, key=lambda name: read_with("," if "," in name else ".", name))
+    if all(name.casefold() in _RANK for name in names):
+        return sorted(names, key=lambda name: _RANK[name.casefold()])
+    return sorted(names, key=_by_parts)
+
+
+def _by_parts(name: str) -> tuple[int, list[int | str], str]:
+    side = -1 if name[0] in "<≤" else int(name[0] in ">≥")
+    return side, [int(part) if place % 2 else part for place, part in enumerate(_DIGITS.split(name.casefold()))], name

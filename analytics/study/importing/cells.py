@@ -1,0 +1,168 @@
+"""One column of a table, read as numbers, categories, dates or identifiers.
+
+Text is cleaned and parsed once for each distinct value, never for each cell.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from analytics.errors import UserError, unknown
+from analytics.study.importing.categories import in_natural_order, spellings
+from analytics.study.importing.dates import days_of, read_dates
+from analytics.study.importing.description import NO_CHOICES, Column, as_text
+from analytics.study.importing.limits import MOST_CATEGORIES
+from analytics.study.importing.numbers import Unreadable, read_numbers, read_with
+from analytics.study.importing.table import MISSING, Table
+
+_WHOLE = re.compile(r"(-?\d+)[.,]00?")
+_INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
+
+
+def tidy(value: Any) -> str:
+    text = " ".join(unicodedata.normalize("NFC", str(as_text(value))).translate(_INVISIBLE).split())
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def _small_codes(column: pd.Series) -> tuple[np.ndarray, list[Any]] | None:
+    """Whole numbers from 0 to 15 with no missing value are their own places, which saves hashing them."""
+    if not isinstance(column.dtype, np.dtype) or column.dtype.kind not in "iuf":
+        return None
+    values = column.to_numpy()
+    with np.errstate(invalid="ignore"):
+        places = values.astype(np.uint8)
+    if not len(values) or (top := int(places.max())) > 15 or not np.array_equal(places, values):
+        return None
+    return places, [code if (places == code).any() else "" for code in range(top + 1)]
+
+
+@lru_cache(maxsize=1000)
+def _dtype(categories: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(categories, dtype="str"), ordered)
+
+
+class Cells:
+    def __init__(self, table: Table, name: str, choices: Column = NO_CHOICES) -> None:
+        if name not in table.columns:
+            raise unknown(f"column in {table.name}", name, table.frame.columns)
+        self.table, self.name, self.raw = table, name, table.columns[name]
+        self.choices = choices.over(table.declared[name]) if name in table.declared else choices
+        self.merged: dict[str, str] = {}
+        """The spellings that `categorical` read as another."""
+
+    @property
+    def holds_numbers(self) -> bool:
+        return self.raw.dtype.kind in "iuf" and not self.choices.recode
+
+    @property
+    def holds_moments(self) -> bool:
+        return self.raw.dtype.kind == "M" and not (self.choices.recode or self.choices.missing)
+
+    @cached_property
+    def distinct(self) -> tuple[np.ndarray, list[str]]:
+        """Each row's place among the cleaned texts. A missing value's text is empty, and so is the last one."""
+        places, values = self._factorised
+        missing = MISSING | {tidy(code).casefold() for code in self.choices.missing}
+        recode = {tidy(old).casefold(): tidy(new) for old, new in self.choices.recode.items()}
+        kept = set(self.choices.categories)
+
+        def cleaned(text: str) -> str:
+            new = recode.get(text.casefold(), text)
+            return "" if text.casefold() in missing and text not in kept and new == text else new
+
+        return places, [*(cleaned(tidy(value)) for value in values), ""]
+
+    @cached_property
+    def _factorised(self) -> tuple[np.ndarray, list[Any]]:
+        if isinstance(self.raw.dtype, pd.CategoricalDtype):
+            return self.raw.array.codes, self.raw.dtype.categories.tolist()
+        if codes := _small_codes(self.raw):
+            return codes
+        try:
+            if self.raw.dtype == "str":
+                encoded = pa.chunked_array(pa.array(self.raw.array)).dictionary_encode().combine_chunks()
+                return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary.to_pylist()
+            places, values = self.raw.array.factorize()
+            return places, values.tolist()
+        except (TypeError, NotImplementedError):
+            raise UserError(f"“{self.name}” in {self.table.name} holds lists, not single values.") from None
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many rows hold each of the distinct texts."""
+        places, texts = self.distinct
+        return np.roll(np.bincount(places.astype(np.intp) + 1, minlength=len(texts)), -1)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        if not self.holds_numbers:
+            return self._read(lambda texts: read_numbers(texts, self.choices.decimal, self.table.decimal))
+        values = self.raw.to_numpy(dtype=float, copy=True, na_value=np.nan)
+        for code in self.choices.missing:
+            values[values == read_with(".", tidy(code).replace(",", "."))] = np.nan
+        if (infinite := np.isinf(values)).any() and "inf" not in self.choices.missing:
+            raise self.fault(int(infinite.argmax()), "is not a finite number. Correct it or list “inf” as missing")
+        values[infinite] = np.nan
+        return values
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        if self.holds_moments:
+            return days_of(self.raw)
+        return self._read(lambda texts: read_dates(texts, self.choices.dates))
+
+    def categorical(self, ordered: bool = False) -> pd.Categorical:
+        """Declared categories come first, in their order."""
+        places, texts = self.distinct
+        if len({text.casefold() for text in texts}) > MOST_CATEGORIES + 1:
+            raise UserError(
+                f"“{self.name}” in {self.table.name} has more than {MOST_CATEGORIES:,} categories, which is the limit. "
+                "Read it as numbers, or leave it out."
+            )
+        typed = texts if isinstance(self.raw.dtype, pd.CategoricalDtype) else []
+        coded = [tidy(label) for label in self.choices.recode.values() if label]
+        listed = [text for text in self.choices.categories if text] or [*coded, *filter(None, typed)]
+        clashing = len({text.casefold() for text in texts}) < len(set(texts))
+        spelling = spellings(texts, self.counts if clashing else [1] * len(texts), listed)
+        self.merged = {text: kept for text, kept in spelling.items() if text != kept}
+        categories = list(dict.fromkeys([*listed, *in_natural_order(set(spelling.values()))]))
+        code = {category: place for place, category in enumerate(categories)}
+        codes = np.array(
+            [code[spelling[text]] if text else -1 for text in texts], np.int8 if len(code) < 127 else np.int16
+        )
+        return pd.Categorical.from_codes(codes.take(places), dtype=_dtype(tuple(categories), ordered), validate=False)
+
+    @cached_property
+    def identifiers(self) -> pd.Index:
+        """Whole numbers where that loses nothing, and otherwise text, so that 007 stays 007."""
+        if self.raw.dtype.kind in "iu" and not self.raw.hasnans:
+            return pd.Index(self.raw, name=self.name, dtype="int64")
+        texts = self.raw.astype("str").str.strip()
+        if texts.str.endswith(".0").any():
+            texts = texts.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+        if (blank := (texts.isna() | (texts == "")).to_numpy()).any():
+            row = self.raw.index[blank.argmax()]
+            raise UserError(f"Row {row} of {self.table.name} has no “{self.name}”. Every row needs an identifier.")
+        lengths = texts.str.len()
+        if texts.str.isascii().all() and texts.str.isdigit().all() and lengths.max() < 19:
+            if not (texts.str.startswith("0") & (lengths > 1)).any():
+                return pd.Index(texts.astype("int64[pyarrow]").to_numpy(), name=self.name)
+        return pd.Index(texts, name=self.name)
+
+    def fault(self, position: int, reason: str) -> UserError:
+        cell = str(as_text(self.raw.iloc[position])).strip()[:80]
+        row = self.raw.index[position]
+        return UserError(f"Column “{self.name}” of {self.table.name} has “{cell}” in row {row}, which {reason}.")
+
+    def _read(self, reader: Callable[[list[str]], np.ndarray]) -> np.ndarray:
+        places, texts = self.distinct
+        try:
+            return reader(texts)[places]
+        except Unreadable as error:
+            raise self.fault(int(np.argmax(places == texts.index(error.text))), error.reason) from None

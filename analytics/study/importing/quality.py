@@ -1,0 +1,134 @@
+"""Faults that an imported study may have, and that only its owner can judge. Nothing here changes a value."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.stats.multiplicity import holm
+from analytics.study.event import HAPPENED
+from analytics.study.importing.clinical import MEASURES, Scale, measure_named
+from analytics.study.importing.events import DEATH
+from analytics.study.study import Study
+from analytics.study.variable import AFTERWARDS, Variable
+
+MISSING_CODES = (-9999, -999, -99, -9, -1, 9, 88, 98, 99, 99.9, 777, 888, 998, 999, 999.9, 8888, 9999, 99999)
+SMALLEST_GAP = 0.05
+"""A difference in the share missing that is worth a word, however sure it is."""
+
+
+class Finding(NamedTuple):
+    text: str
+    column: str = ""
+    codes: tuple[str, ...] = ()
+    """Values that would be better read as missing."""
+
+
+def findings(study: Study, scales: Mapping[str, Scale | None] | None = None) -> list[Finding]:
+    """`scales` holds the range of each known measure; without it, a measure is known by its name."""
+    columns = {name: (each, study.patients[name]) for name, each in study.variables.items()}
+    columns |= {name: (each, study.visits[name]) for name, each in study.measurements.items()}
+    found = []
+    for name, (variable, column) in columns.items():
+        found += _odd_values(variable, column, scales.get(name) if scales is not None else _scale(variable))
+    return [*found, *_visits_after_death(study), *_telling_gaps(study)]
+
+
+def _scale(variable: Variable) -> Scale | None:
+    measure = MEASURES.get(measure_named(variable.name))
+    return measure.scale(np.empty(0), variable.unit) if measure else None
+
+
+def _odd_values(variable: Variable, column: pd.Series, scale: Scale | None) -> Iterator[Finding]:
+    if variable.is_numeric:
+        values = column.to_numpy()
+    elif len(variable.categories) > 2 and all(each.lstrip("-").isdecimal() for each in variable.categories):
+        values = np.append(np.array(variable.categories, dtype=float), np.nan)[column.array.codes]
+    else:
+        return
+    codes = _stray_codes(values)
+    for code in codes:
+        times = wording.count(np.count_nonzero(values == code), "time")
+        text = f"{variable.label} is {code:g} {times}, far from its other values. That is likely a code for “missing”."
+        yield Finding(text, variable.name, (wording.exact(code),))
+    if scale:
+        low, high = scale.possible
+        impossible = values[(values < low) | (values > high)]
+        if len(impossible := impossible[~np.isin(impossible, codes)]):
+            distinct = tuple(map(wording.exact, np.unique(impossible)))
+            yield Finding(
+                f"{variable.label} has {wording.count(len(impossible), 'impossible value')}, outside {low:g} to {high:g} "
+                f"{variable.unit}: {', '.join(distinct[:5])}{' and others' if len(distinct) > 5 else ''}.",
+                variable.name,
+                distinct if len(distinct) <= 50 else (),
+            )
+
+
+def _stray_codes(values: np.ndarray) -> list[float]:
+    """Usual codes for “missing” that lie at an end of a column, well apart from everything else."""
+    ends = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    if not any(end in MISSING_CODES for end in ends):
+        return []
+    distinct = np.sort(pd.unique(values))
+    distinct = distinct[~np.isnan(distinct)]
+    usual = np.isin(distinct, MISSING_CODES)
+    if len(rest := distinct[~usual]) < 2:
+        return []
+    reach = max((rest[-1] - rest[0]) / 4, 2 * np.diff(rest).max() if len(rest) < 10 else 0)
+    far = (
+        (distinct > rest[-1] + reach)
+        | ((distinct < 0) & (rest[0] >= 0))
+        | (distinct < rest[0] - 4 * reach) & (distinct < 0)
+    )
+    return distinct[usual & far].tolist()
+
+
+def _visits_after_death(study: Study) -> Iterator[Finding]:
+    if death := study.events.get(DEATH):
+        patient = study.visits["patient"].to_numpy()
+        late = (death.status[patient] == HAPPENED) & (study.visits["time"].to_numpy() > death.time[patient])
+        if late.any():
+            first = study.patients.index[patient[late][0]]
+            yield Finding(
+                f"Dated after the patient's death: {wording.count(late.sum(), 'visit')}, as for patient {first}."
+            )
+
+
+def _telling_gaps(study: Study) -> Iterator[Finding]:
+    """Variables that are missing more often with the outcome or without it: a χ² test each, with Holm's correction."""
+    outcome = study.about.suggested.outcome
+    if outcome in study.events:
+        event = study.events[outcome]
+        label, classes, codes = event.label, ("no", "yes"), np.where(event.at_risk, event.incident, -1)
+    elif outcome and 2 <= len(study.variables[outcome].categories) <= 10:
+        variable = study.variables[outcome]
+        label, classes, codes = variable.label, variable.categories, study.patients[outcome].array.codes  # type: ignore[assignment]
+    else:
+        return
+    known = codes >= 0
+    sizes = np.bincount(codes[known], minlength=len(classes))
+    tested = {}
+    for name, variable in study.variables.items():
+        gaps = study.patients[name].isna().to_numpy() & known
+        if variable.known_at != AFTERWARDS and 10 <= gaps.sum() <= known.sum() - 10 and np.count_nonzero(sizes) > 1:
+            tested[variable] = np.bincount(codes[gaps], minlength=len(classes))
+    for (variable, missing), p in zip(tested.items(), holm([_p(each, sizes) for each in tested.values()]), strict=True):
+        shares = missing / np.where(sizes, sizes, np.nan)
+        most, least = np.nanargmax(shares), np.nanargmin(shares)
+        if p < 0.05 and shares[most] - shares[least] >= SMALLEST_GAP:
+            yield Finding(
+                f"{variable.label} is missing for {wording.percent(shares[most])} where {wording.in_sentence(label)} is "
+                f"{classes[most]}, and {wording.percent(shares[least])} where it is {classes[least]} "
+                f"({wording.p_value(p, 'adjusted p')}). Results on those who have it may mislead.",
+                variable.name,
+            )
+
+
+def _p(missing: np.ndarray, sizes: np.ndarray) -> float:
+    from scipy.special import chdtrc
+
+    missing, sizes = missing[sizes > 0], sizes[sizes > 0]
+    share = missing.sum() / sizes.sum()
+    return float(chdtrc(len(sizes) - 1, np.sum((missing - sizes * share) ** 2 / (sizes * share * (1 - share)))))

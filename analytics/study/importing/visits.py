@@ -1,0 +1,108 @@
+"""A table of visits, wide or with a row for each measurement, and the values at entry that it gives."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.errors import UserError
+from analytics.study.importing.cells import Cells
+from analytics.study.importing.description import Visits
+from analytics.study.importing.limits import check_shape
+from analytics.study.importing.roster import Roster, check_span
+from analytics.study.importing.table import Table
+
+
+def measured_columns(table: Table, choices: Visits) -> Iterator[tuple[Table, str]]:
+    """Each measurement as a column, whether the table has one for it or names it in its rows."""
+    if not (choices.name or choices.value):
+        yield from ((table, name) for name in table.frame if name not in (choices.time, choices.id))
+        return
+    if not (choices.name and choices.value):
+        raise UserError("Measurements in rows need both columns: the one with their name and the one with their value.")
+    names, values = Cells(table, choices.name).categorical(), Cells(table, choices.value).raw
+    for code, name in enumerate(names.categories):
+        yield replace(table, frame=values[names.codes == code].to_frame(name), declared={}), name
+
+
+class Schedule:
+    """Which visit each row of the table belongs to. Visits before entry only give values at entry."""
+
+    def __init__(self, roster: Roster, choices: Visits) -> None:
+        self.roster, self.choices = roster, choices
+        self.table = roster.tables[roster.description.located(choices)]
+        patient = roster.patient_of(self.table, choices.id)
+        time = self._times(patient)
+        usable = np.flatnonzero((patient >= 0) & ~np.isnan(time))
+        if not len(usable):
+            raise UserError(f"No row of {self.table.name} has both a patient and a time in “{choices.time}”.")
+        by_patient = usable[np.argsort(patient[usable], kind="stable")]
+        order = by_patient[np.lexsort((time[by_patient], patient[by_patient]))]
+        starts = np.ones(len(order), dtype=bool)
+        if choices.name:
+            starts[1:] = (np.diff(patient[order]) != 0) | (np.diff(time[order]) != 0)
+        self.visit_of_row = np.full(len(self.table), -1)
+        self.visit_of_row[order] = np.cumsum(starts) - 1
+        self.patient, self.time = patient[order[starts]], time[order[starts]]
+        backwards = (np.diff(time[by_patient]) < 0) & (np.diff(patient[by_patient]) == 0) & (not choices.name)
+        repairs = {
+            "were out of order, and were sorted by time": int(backwards.sum()),
+            "had no time, and were left out": int(np.sum((patient >= 0) & np.isnan(time))),
+            "came before entry, and only give values at entry": int(np.sum(self.time < 0)),
+        }
+        self.repairs = {what: visits for what, visits in repairs.items() if visits}
+
+    def _times(self, patient: np.ndarray) -> np.ndarray:
+        roster, cells = self.roster, self.roster.cells(self.choices.time, self.table)
+        time = roster.years(cells, self.choices.time_unit, patient)
+        if roster.description.is_long and roster.entry is None and not (time <= 0).any():
+            roster.notes.append(
+                f"No visit has a “{cells.name}” of zero, so each patient's first visit is entry. "
+                "The times of events are taken to count from it too."
+            )
+            time = time - roster.each(np.fmin, time, patient)[patient]
+        check_span(cells, time)
+        return time
+
+    def at_visits(self, cells: Cells, values: Any) -> Any:
+        """A column's values in the order of the visits. Two numbers for one measurement and time are averaged."""
+        visit = self.visit_of_row[self.table.frame.index.get_indexer(cells.raw.index)]
+        known = np.flatnonzero((visit >= 0) & ~pd.isna(values))
+        if not self.choices.name or not isinstance(values, np.ndarray):
+            return _taken(values, visit[known], known, len(self.time))
+        readings = np.bincount(visit[known], minlength=len(self.time))
+        if twice := int(np.sum(readings > 1)):
+            self.roster.notes.append(
+                f"“{cells.name}” is the mean of several readings at {wording.count(twice, 'visit')}."
+            )
+        return np.bincount(visit[known], values[known], len(self.time)) / np.where(readings, readings, np.nan)
+
+    def at_entry(self, values: Any) -> Any:
+        """Each patient's latest known value at entry or shortly before. Nothing later may stand in for it."""
+        usable = np.flatnonzero((self.time <= 0) & (self.time >= -self.choices.look_back) & ~pd.isna(values))
+        return _taken(values, self.patient[usable], usable, len(self.roster))
+
+    def fixed(self, values: Any) -> Any | None:
+        """Each patient's one value, if a column of a long table never changes and is there from the first visit."""
+        known = np.flatnonzero(~pd.isna(values))
+        patient, codes = self.patient[known], (values if isinstance(values, np.ndarray) else values.codes)[known]
+        firsts = known[np.diff(patient, prepend=-1) != 0]
+        changes = ((np.diff(patient) == 0) & (codes[1:] != codes[:-1])).any()
+        if changes or (np.diff(self.patient, prepend=-1)[firsts] == 0).any():
+            return None
+        return _taken(values, patient, known, len(self.roster))
+
+    def frame(self, measured: dict[str, Any]) -> pd.DataFrame:
+        check_shape(self.table.name, len(self.time), len(measured))
+        visits = pd.DataFrame({"patient": self.patient.astype(np.int64), "time": self.time, **measured}, copy=False)
+        return visits if (self.time >= 0).all() else visits[self.time >= 0].reset_index(drop=True)
+
+
+def _taken(values: Any, places: np.ndarray, rows: np.ndarray, size: int) -> Any:
+    """At each place, the value of the last row that goes there; missing elsewhere."""
+    source = np.full(size, -1)
+    np.maximum.at(source, places, rows)
+    return pd.api.extensions.take(values, source, allow_fill=True)
