@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cli import reporting, running, serving, studies
+from cli import caching, reporting, running, serving, studies, users
 
 USERS_MISTAKE = 2
 
@@ -13,19 +13,25 @@ commands = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (serving, running, studies, reporting):
+for module in (serving, running, studies, reporting, users, caching):
     module.register(commands)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    from analytics.errors import UserError
-
+    """Serves the dashboard unless the first word is a command."""
     arguments = sys.argv[1:] if arguments is None else arguments
     group = typer.main.get_group(commands)
     if not arguments or arguments[0] not in {*group.commands, "--help"}:
         arguments = ["serve", *arguments]
     try:
         group(arguments, prog_name="cohortlens")
-    except UserError as error:
-        typer.echo(error, err=True)
+    except (ValueError, OSError) as error:
+        from analytics.errors import UserError
+
+        if isinstance(error, OSError):  # a folder that can't be written, or a full disk
+            typer.echo(f"CohortLens can't use {error.filename or 'a file'}: {error.strerror or error}.", err=True)
+        elif isinstance(error, UserError):
+            typer.echo(error, err=True)
+        else:
+            raise
         sys.exit(USERS_MISTAKE)

@@ -1,11 +1,15 @@
 """The command that answers one question, from a TOML file to a folder of CSV files."""
 
-import json
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from analytics import Answer
+
+FORMAT = 1
 
 
 def register(commands: typer.Typer) -> None:
@@ -22,17 +26,43 @@ def run(
 ) -> None:
     """Answer a question, and write its tables as CSV."""
     import analytics
-    from analytics.export import csv_bytes
     from analytics.questions import as_question
 
     asked = as_question(_read(question))
     answer = analytics.ask(analytics.open_study(study), asked, group, where=where or (), cache=cache)
-    summary = {"headline": answer.headline, "provenance": answer.provenance.model_dump(), "facts": answer.facts}
+    _write(answer, out)
+    source = answer.provenance
+    typer.echo(f"{source.study}{' (simulated data)' * source.simulated} · {source.subgroup} · n = {source.patients:,}")
+    typer.echo(answer.headline)
+    for note in answer.notes:
+        if note.level == "caution":
+            typer.echo(f"Caution: {note.text}")
+    typer.echo(f"Wrote {', '.join([*(f'{name}.csv' for name in answer.tables), 'answer.json'])} in {out}.")
+
+
+def _write(answer: "Answer", out: Path) -> None:
+    from pydantic_core import to_json
+
+    from analytics.export import csv_bytes
+    from analytics.workspace import audit_log
+
+    if answer.patient_level:
+        audit_log.record("exported patient-level data", answer.provenance.study)
+    summary = {
+        "format": FORMAT,
+        "headline": answer.headline,
+        "tables": {name: f"{name}.csv" for name in answer.tables},
+        "patient_level": answer.patient_level,
+        "notes": answer.notes,
+        "facts": answer.facts,
+        "provenance": answer.provenance,
+        "cached": answer.cached,
+    }
     out.mkdir(parents=True, exist_ok=True)
     for name, table in answer.tables.items():
-        (out / f"{name}.csv").write_bytes(csv_bytes(table))
-    (out / "answer.json").write_text(json.dumps(summary, indent=1), encoding="utf-8")
-    typer.echo(answer.headline)
+        (out / f"{name}.csv").write_bytes(csv_bytes(table, answer.provenance))
+    # JSON has no NaN, so an undefined number is null.
+    (out / "answer.json").write_bytes(to_json(summary, indent=1, inf_nan_mode="null", fallback=lambda x: x.tolist()))
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,9 +1,12 @@
 """Runs a built server on an open socket: through gunicorn, or waitress on Windows, where gunicorn can't run."""
 
+import gc
 import socket
 import sys
 
 from flask import Flask
+
+from analytics.workspace import runners
 
 THREADS = 8
 
@@ -18,6 +21,7 @@ def serve(server: Flask, listener: socket.socket, workers: int) -> None:
 def with_waitress(server: Flask, listener: socket.socket) -> None:
     import waitress
 
+    runners.warm_up()
     # The guards must see a proxy's headers, or they would take its requests for local ones.
     waitress.serve(server, sockets=[listener], threads=THREADS, clear_untrusted_proxy_headers=False)
 
@@ -35,6 +39,7 @@ def with_gunicorn(server: Flask, listener: socket.socket, workers: int) -> None:
         "limit_request_line": 0,  # a question lives in the address
         "control_socket_disable": True,
         "loglevel": "warning",
+        "post_worker_init": lambda worker: runners.warm_up(),
     }
 
     class Application(BaseApplication):
@@ -45,4 +50,6 @@ def with_gunicorn(server: Flask, listener: socket.socket, workers: int) -> None:
         def load(self) -> Flask:
             return server
 
+    runners.hold()  # here in the master, so that jobs outlive any web worker
+    gc.freeze()  # the workers then share the master's memory, and don't copy it
     Application().run()

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from analytics.errors import UserError
 from analytics.workspace import home
 
 FORMAT = 1
@@ -18,11 +17,11 @@ def path() -> Path:
 
 
 def record(action: str, study_title: str = "", *, user: str | None = None, address: str | None = None) -> None:
-    """Raises UserError if the line can't be written, so that what can't be recorded doesn't happen."""
+    """Raises Unavailable if the line can't be written, so that what can't be recorded doesn't happen."""
     entry = {
         "format": FORMAT,
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
-        "user": user or f"{getpass.getuser()} (on this machine)",
+        "user": user or _system_user(),
         "address": address,
         "action": action,
         "study": study_title,
@@ -31,4 +30,11 @@ def record(action: str, study_title: str = "", *, user: str | None = None, addre
         with open(path(), "a", encoding="utf-8", opener=partial(os.open, mode=0o600)) as log:
             log.write(json.dumps(entry) + "\n")
     except OSError as error:
-        raise UserError(f"The audit log can't be written ({error.strerror}), so this was not done.") from None
+        raise home.Unavailable(f"The audit log can't be written ({error.strerror}), so this was not done.") from None
+
+
+def _system_user() -> str:
+    try:
+        return f"{getpass.getuser()} (not signed in)"
+    except (KeyError, OSError):  # a container can run under a number that has no name
+        return "(not signed in)"

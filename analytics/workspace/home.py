@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from pathlib import Path
 
 import platformdirs
@@ -37,6 +38,14 @@ def write_atomically(path: Path, content: bytes) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def age(path: Path) -> float:
+    """Seconds since the file was written or touched; endless if it is missing."""
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:
+        return float("inf")
 
 
 def write_failure(error: OSError) -> Unavailable:

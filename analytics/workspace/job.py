@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -81,7 +80,7 @@ class Job:
 
     @property
     def seconds_unwatched(self) -> float:
-        return age(self.folder / "ticket")
+        return home.age(self.folder / "ticket")
 
     @property
     def is_watched(self) -> bool:
@@ -89,7 +88,7 @@ class Job:
 
     @property
     def seconds_running(self) -> float:
-        return age(self.folder / "ending")
+        return home.age(self.folder / "ending")
 
     def create(self, ticket: Ticket) -> None:
         self.folder.mkdir(mode=0o700)
@@ -145,11 +144,3 @@ class Job:
             if ending["error"] == refusal.__name__:
                 raise refusal(ending["reason"])
         return Stopped(self.key, ending["reason"])
-
-
-def age(path: Path) -> float:
-    """Seconds since the file was written or touched; endless if it is missing."""
-    try:
-        return time.time() - path.stat().st_mtime
-    except FileNotFoundError:
-        return float("inf")

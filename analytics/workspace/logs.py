@@ -11,7 +11,8 @@ class WithoutValues(logging.Formatter):
         if os.environ.get("COHORTLENS_DEBUG"):
             return super().formatException(ei)
         kind, _, trace = ei
-        return f"{''.join(traceback.format_tb(trace))}{kind.__name__} (set COHORTLENS_DEBUG=1 to log its message)"
+        places = "".join(traceback.format_tb(trace))
+        return f"Traceback (most recent call last):\n{places}{kind.__name__} (COHORTLENS_DEBUG=1 logs its message)"
 
 
 def handler() -> logging.Handler:

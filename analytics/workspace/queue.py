@@ -17,7 +17,7 @@ from analytics.core import Question
 from analytics.study import Study, Subgroup
 from analytics.study.storage import write_study
 from analytics.workspace import home, locks, settings
-from analytics.workspace.job import Job, Ticket, age
+from analytics.workspace.job import Job, Ticket
 from analytics.workspace.version import code_version
 
 MOST_WAITING_FOR_EACH = 100
@@ -118,7 +118,7 @@ class Queue:
                 job.remove()
         needed = {self.copy_of(job.fingerprint) for job in self.jobs()}
         for copy in set(self.folder.glob("*.study")) - needed:
-            if age(copy) > COPY_KEPT_SECONDS:
+            if home.age(copy) > COPY_KEPT_SECONDS:
                 shutil.rmtree(copy, ignore_errors=True)
 
     def empty(self) -> None:

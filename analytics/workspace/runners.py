@@ -13,7 +13,6 @@ from pathlib import Path
 from filelock import BaseFileLock
 
 from analytics.workspace import home, locks, settings
-from analytics.workspace.job import age
 from analytics.workspace.queue import Queue
 from analytics.workspace.version import PACKAGE
 
@@ -40,7 +39,7 @@ def attend(queue: Queue) -> None:
         _presence[queue] = locks.lock(queue.folder / f"{uuid.uuid4().hex}.server")
         _presence[queue].acquire()
     for other in map(Queue, queue.folder.parent.iterdir()):
-        if age(other.folder) > START_SECONDS and not is_attended(other):
+        if home.age(other.folder) > START_SECONDS and not is_attended(other):
             shutil.rmtree(other.folder, ignore_errors=True)
 
 
@@ -48,11 +47,17 @@ def is_attended(queue: Queue) -> bool:
     return any(map(locks.is_held, queue.folder.glob("*.server")))
 
 
+def hold() -> None:
+    """Keeps the runners for as long as this process lives. If that fails, the first job will say why."""
+    with suppress(OSError):
+        attend(Queue.here())
+
+
 def warm_up() -> None:
-    """Starts the first runner ahead of the first job. If that fails, the first job will say why."""
+    """Starts the first runner ahead of the first job."""
+    hold()
     with suppress(OSError):
         queue = Queue.here()
-        attend(queue)
         with queue.locked():
             provide(queue)
 
@@ -60,7 +65,7 @@ def warm_up() -> None:
 def provide(queue: Queue) -> None:
     """Starts a runner if there is none, or if a watched job has waited and none is free or on its way."""
     places = [queue.folder / f"{number}.runner" for number in range(settings.most_runners())]
-    empty = [place for place in places if not locks.is_held(place) and age(starting(place)) > START_SECONDS]
+    empty = [place for place in places if not locks.is_held(place) and home.age(starting(place)) > START_SECONDS]
     present = len(places) - len(empty)
     waiting = [job for job in queue.jobs("waiting") if job.is_watched]
     overdue = any(time.time() - job.ticket.submitted > PATIENCE_SECONDS for job in waiting)

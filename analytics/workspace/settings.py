@@ -20,6 +20,12 @@ def scheduler() -> str:
     return os.environ.get("COHORTLENS_SCHEDULER", "")
 
 
+def check() -> None:
+    """So that a wrong setting stops a server as it starts."""
+    cache_bytes()
+    most_runners()
+
+
 def _whole_number(name: str, default: int) -> int:
     text = os.environ.get(name) or str(default)
     if not text.isdecimal() or int(text) < 1:
