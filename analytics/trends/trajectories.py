@@ -98,8 +98,9 @@ class Trajectories(CurveQuestion):
         return np.where(event.incident, event.time, np.inf)
 
     def _binned(self, x: np.ndarray, step: float) -> np.ndarray:
-        """A date belongs to its calendar year; other times go to the nearest step."""
-        return np.floor(x / step + (0 if self.axis == "calendar" else 0.5) + SLACK) * step
+        """A date belongs to its calendar year, and other times go to the nearest step. Year 0 holds entry alone."""
+        steps = np.floor(x / step + (0 if self.axis == "calendar" else 0.5) + SLACK)
+        return step * (np.where(steps == 0, np.sign(x), steps) if self.axis == "years" else steps)
 
     def _headline(self, means: pd.DataFrame, measurements: list[Variable]) -> str:
         """Quotes the largest curve, between points that each hold at least a fifth of its fullest point's patients."""

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from analytics import Answer
 from analytics.study import EVERYONE
 from components.address import go as move
-from components.figures.style import MUTED, OTHERS, PALETTE, band, faded, figure, group_colour
+from components.figures.style import INK, MUTED, OTHERS, PALETTE, band, faded, figure, group_colour
 
 _PLOT, _AXIS, _COUNT_ROW, _HEAD, _GAP = 220, 50, 17, 30, 22
 _MOST_COUNTS = 12
@@ -121,8 +121,8 @@ def _ticks(x: pd.Series) -> list[float]:
 
 
 def _range(answer: Answer, measurement: Mapping[str, Any], means: pd.DataFrame) -> list[float]:
-    """Fits the curves, and reaches for the nearest threshold unless that would flatten them."""
-    values = [means["low"], means["high"], means["mean"]]
+    """Fits all but the widest intervals, and the nearest threshold unless that would flatten the curves."""
+    values = [means["mean"], means["low"].quantile([0.1]), means["high"].quantile([0.9])]
     if "individuals" in answer.tables:
         lines = answer.tables["individuals"]
         values.append(lines["value"][lines["variable"] == measurement["name"]].quantile([0.01, 0.99]))
@@ -177,5 +177,11 @@ def _threshold(cut: float, position: int) -> dict[str, Any]:
         "y0": cut,
         "y1": cut,
         "layer": "below",
-        "line": {"color": MUTED, "width": 1, "dash": "dot"},
+        "line": {"color": INK, "width": 1, "dash": "dot"},
+        "label": {
+            "text": f"{cut:.3g}" if cut < 100 else f"{cut:,.0f}",
+            "textposition": "end",
+            "yanchor": "bottom",
+            "font": {"size": 11, "color": MUTED},
+        },
     }

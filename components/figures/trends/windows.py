@@ -79,10 +79,17 @@ def heat_map(answer: Answer, options: Options) -> go.Figure:
             "tickvals": list(range(len(columns))),
             "ticktext": headings,
             "showline": False,
+            "ticks": "",
             "tickangle": 0,
             "tickfont": {"size": 12},
         },
-        yaxis={"tickvals": cell["y"], "ticktext": list(whole["label"]), "autorange": "reversed", "showgrid": False},
+        yaxis={
+            "tickvals": cell["y"],
+            "ticktext": list(whole["label"]),
+            "autorange": "reversed",
+            "ticks": "",
+            "showgrid": False,
+        },
         shapes=[outline | {"line": {"color": INK, "width": 2}}],
     )
 
@@ -90,8 +97,8 @@ def heat_map(answer: Answer, options: Options) -> go.Figure:
 def rate_chart(answer: Answer, options: Options) -> go.Figure:
     cell = opened_cell(answer, options)
     is_global = cell["window"] == WHOLE_SERIES
-    rates = answer.tables["global_rates"] if is_global else answer.tables["rates"].query("window == @cell.window")
-    rates = rates[rates["variable"] == cell["variable"]]
+    rates = answer.tables["global_rates"] if is_global else answer.tables["rates"]
+    rates = rates[(rates["variable"] == cell["variable"]) & (is_global or rates["window"] == cell["window"])]
     people = answer.provenance.people
     digits = _digits(rates)
     bars = go.Bar(
@@ -113,7 +120,8 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
         y=[cell["rate"]] * 2,
         mode="lines",
         line={"color": INK, "width": 1.2, "dash": "dash"},
-        name=f"Overall {wording.percent(cell['rate'], 1)}: {cell['cases']:,} cases among {cell['patients']:,} {people}",
+        name=f"Overall: {wording.percent(cell['rate'], 1)} of {rates['windows'].sum():,} windows "
+        f"({cell['patients']:,} {people}, {cell['cases']:,} cases)",
         hoverinfo="skip",
     )
     ticks = [
@@ -124,7 +132,7 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
     return figure(
         bars,
         overall,
-        height=400,
+        height=470,
         showlegend=True,
         bargap=0.3,
         xaxis={

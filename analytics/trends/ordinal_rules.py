@@ -1,0 +1,124 @@
+"""Ordinal association rules over the trends of the first years."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from analytics import wording
+from analytics.core import Answer, Context, Names, Note, Question
+from analytics.errors import NotEnoughData
+from analytics.rules.sentences import CONFIRMED, finding
+from analytics.study import Condition, Study
+from analytics.trends.landmark import landmark_recipe
+from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_event, chosen_measurements, years_text
+from analytics.trends.window_wording import ASSOCIATION
+
+FEWEST_PATIENTS = 40
+
+
+class OrdinalRules(Question):
+    kind = "ordinal_rules"
+
+    variables: Names = ()
+    aggregates: tuple[Aggregate, ...] = Field(("gradient", "mean"), min_length=1)
+    landmark: float = Field(5, gt=0, le=200)
+    """The first years, over which trends are measured and after which events count."""
+    event: str = ""
+    horizon: float = Field(10, gt=0, le=200)
+    consequent: Literal["both", "event", "trends"] = "both"
+    max_length: int = Field(2, ge=1, le=3)
+    consequent_length: int = Field(1, ge=1, le=3)
+    bins: int = Field(5, ge=2, le=7)
+    screen: Literal["chi_squared", "inclination"] = "chi_squared"
+    min_support: float = Field(0.03, ge=0, le=1)
+    min_confidence: float = Field(0, ge=0, le=1)
+    min_lift: float = Field(1.2, ge=1)
+    most: int = Field(8, ge=1, le=200)
+    """Rules of each kind that go on to the held-out test. More make its correction harsher."""
+    seed: int = Field(0, ge=0)
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.trends.ordinal_search import RELATED, find_and_validate
+
+        study, features = self._with_features(context.study)
+        study, onset = self._with_onset(study)
+        study = study.take(study.patients[features].notna().any(axis=1).to_numpy())
+        if len(study) < FEWEST_PATIENTS:
+            raise NotEnoughData(
+                f"Only {study.count(len(study))} here can be given a trend over the first {years_text(self.landmark)}. "
+                f"Finding rules on one half and testing them on the other needs {FEWEST_PATIENTS}."
+            )
+        found = find_and_validate(self, study, features, onset, context)
+        rules, related = (_ranked(found.rules[found.rules["kind"].eq(RELATED) == folded]) for folded in (False, True))
+        halves = (
+            f"Of {study.count(len(study))} with a trend{' and still at risk' if onset else ''} at year "
+            f"{self.landmark:g}, {len(study) - found.held_out:,} were searched. Every count and test shown is from "
+            f"the other {found.held_out:,}."
+        )
+        facts: dict[str, Any] = {"pairs": found.pairs, "candidates": found.candidates, "held_out": found.held_out}
+        facts |= {"kept": len(rules), "confirmed": _confirmed(rules), "lower": False, "timed": onset is not None}
+        return Answer(
+            {"rules": rules, "related_rules": related},
+            headline=_headline(rules, found.candidates, sought_event=onset is not None),
+            notes=(Note(text=halves, level="caution"), Note(text=ASSOCIATION)),
+            facts=facts,
+        )
+
+    def methods(self, study: Study) -> str:
+        labels = wording.listing(
+            [wording.in_sentence(each.label) for each in chosen_measurements(study, self.variables)]
+        )
+        screen = "a chi-squared test at 0.05" if self.screen == "chi_squared" else "an intensity of inclination of 0.95"
+        return (
+            f"The {wording.listing([AGGREGATE_LABELS[each] for each in self.aggregates])} of {labels} over the first "
+            f"{years_text(self.landmark)} were each cut into {self.bins} levels. On a random half of the patients "
+            f"(seed {self.seed}), signed sums of up to {self.max_length} features were screened against each "
+            f"consequent by {screen}. Regions of raised association were decomposed into interval rules, after Karel. "
+            f"Up to {self.most} rules of each kind were then tested on the other half, with Holm's correction."
+        )
+
+    def _with_features(self, study: Study) -> tuple[Study, list[str]]:
+        names = []
+        for measurement in chosen_measurements(study, self.variables):
+            for aggregate in dict.fromkeys(self.aggregates):
+                variable, values = landmark_recipe(aggregate)(study, measurement.name, self.landmark)
+                study = study.with_variable(variable.model_copy(update={"cuts": ()}), values)  # for equal-count levels
+                names.append(variable.name)
+        return study, names
+
+    def _with_onset(self, study: Study) -> tuple[Study, Condition | None]:
+        from analytics.rules.outcomes import event_consequent
+
+        if self.consequent == "trends" or (self.consequent == "both" and not (study.events or self.event)):
+            return study, None
+        event = chosen_event(study, self.event)
+        study = study.from_landmark(max(self.landmark, event.start))
+        return event_consequent(study.take(study.event(event.name).at_risk), event.name, self.horizon)
+
+
+def _ranked(rules: pd.DataFrame) -> pd.DataFrame:
+    """Rules for the event come first."""
+    ranks = np.arange(1, len(rules) + 1)
+    return rules.sort_values(["kind", "p_adjusted", "p"], ignore_index=True).assign(rule=ranks, cover=ranks)
+
+
+def _confirmed(rules: pd.DataFrame) -> int:
+    return int((rules["evidence"] == CONFIRMED).sum())
+
+
+def _headline(rules: pd.DataFrame, candidates: int, *, sought_event: bool) -> str:
+    if rules.empty:
+        return (
+            f"Of {wording.count(candidates, 'candidate rule')}, none links different kinds of measurement or the event."
+        )
+    for_event = rules[rules["kind"] == "event"]
+    about_event = (
+        f", {_confirmed(for_event) or 'none'} of them for the event" if sought_event and _confirmed(rules) else ""
+    )
+    verdict = (
+        f"Of the {wording.count(len(rules), 'best rule')}, the held-out half confirms {_confirmed(rules) or 'none'}"
+    )
+    confirmed = rules[rules["evidence"] == CONFIRMED]
+    return f"{verdict}{about_event}." + (f" {finding(confirmed.iloc[0].to_dict())}." if len(confirmed) else "")
