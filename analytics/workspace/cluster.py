@@ -1,5 +1,6 @@
 """Spreads a question's independent parts over a Dask cluster. TLS comes from Dask's own configuration."""
 
+import atexit
 import hashlib
 import pickle
 import threading
@@ -93,6 +94,12 @@ def _connect(address: str) -> Any:
                 raise Unavailable(f"The Dask scheduler at {address} can't be reached: {error}") from error
     _await_a_worker(_clients[address], address)
     return _clients[address]
+
+
+@atexit.register
+def disconnect() -> None:
+    while _clients:
+        _clients.popitem()[1].close()
 
 
 def _await_a_worker(client: Any, address: str) -> None:

@@ -83,3 +83,34 @@ class OnePatient(Question):
 
     def methods(self, study):
         return "One patient."
+
+
+class Cargo:
+    """Notes each process that unpacks it."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __setstate__(self, state):
+        self.folder = state["folder"]
+        with Path(self.folder, "arrivals").open("a") as arrivals:
+            arrivals.write(f"{os.getpid()}\n")
+
+
+def square_when_allowed(cargo, item):
+    Path(cargo.folder, f"{os.getpid()}.busy").touch()
+    eventually(Path(cargo.folder, "gate").exists)
+    return item * item
+
+
+class Squares(Question):
+    kind = "toy_squares"
+    folder: str
+
+    def answer(self, context):
+        cargo = Cargo(self.folder)
+        rounds = [list(context.map(square_when_allowed, cargo, range(30))) for _ in range(2)]
+        return Answer({}, facts={"rounds": rounds})
+
+    def methods(self, study):
+        return "Squares."
