@@ -155,7 +155,7 @@ def _selection(validation: Validation, study: Study) -> dict[str, pd.DataFrame]:
 
 def _best(tables: dict[str, pd.DataFrame], overall: dict[str, float], by_class: dict[str, Any]) -> pd.DataFrame:
     """The published best-of-all-learners figures, which are optimistic, beside those of the validated choice."""
-    rivals = {name: tables[name].query("learner != @BASELINE") for name in ("overall", "scores") if name in tables}
+    rivals = {name: each[each["learner"] != BASELINE] for name, each in tables.items() if name in ("overall", "scores")}
     measures = ("skill", "balanced_accuracy") if by_class else ("skill", *ERRORS)
     rows = [{"class": "", **_compared(rivals["overall"], overall, measure)} for measure in measures]
     for chosen in pd.DataFrame(by_class).to_dict("records"):

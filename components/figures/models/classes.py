@@ -20,7 +20,7 @@ _ABOVE, _BELOW = 52, 28
 
 def class_bars(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     """A row of three plots for each class. The tick on a bar is its level of chance."""
-    scores = parts.with_groups(answer, answer.tables["scores"]).query("learner != @BASELINE")
+    scores = parts.with_groups(answer, parts.without_guessing(answer.tables["scores"]))
     facts, learners, groups = answer.facts, parts.learners_of(answer), list(scores["group"].unique())
     classes = sorted(facts["classes"], key=lambda label: label != facts["focus"])[:MOST_CLASSES]
     classes = [options["only"]] if options["only"] in facts["classes"] else classes

@@ -34,6 +34,10 @@ def learners_of(answer: Answer) -> dict[str, str]:
     return {name: label for name, label in answer.facts["labels"].items() if name != BASELINE}
 
 
+def without_guessing(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["learner"] != BASELINE]
+
+
 def shown_learner(answer: Answer, options: Mapping[str, Any]) -> str:
     """The one asked for, or else the one that most folds chose."""
     return options["learner"] if options["learner"] in learners_of(answer) else next(iter(answer.facts["choices"]))

@@ -15,9 +15,10 @@ _VALIDATED = {"validated": "skill", **{f"validated_{end}": f"skill_{end}" for en
 
 
 def learner_skill(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
-    rows = answer.tables["overall"].query("learner != @BASELINE").assign(is_choice=False)
+    rows = parts.without_guessing(answer.tables["overall"]).assign(is_choice=False)
     if rows["learner"].nunique() > 1:
-        chosen = answer.tables["best"].query("measure == 'skill'").rename(columns=_VALIDATED)
+        best = answer.tables["best"]
+        chosen = best[best["measure"] == "skill"].rename(columns=_VALIDATED)
         rows = pd.concat([rows, chosen.assign(label="Chosen inside each fold", is_choice=True)])
     return forest(answer, rows, answer.facts["skill_name"])
 
