@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analytics.models.understandable.sample import MISSING, Sample
-from analytics.study import AllOf, AnyOf, Between, Condition, Known, OneOf
+from analytics.study import AnyOf, Between, Condition, Known, OneOf
 
 Box = dict[int, np.ndarray]
 """A conjunction: for each column that it tests, which levels pass."""
@@ -53,10 +53,6 @@ def as_condition(name: str, passes: np.ndarray, cuts: list[float], categories: l
         return Known(name)
     parts = _categories(name, known, categories) if categories else _intervals(name, known, cuts)
     return AnyOf.of(*parts, *([~Known(name)] if passes[MISSING] else []))
-
-
-def as_conjunction(box: Box, names: list[str], cuts: list[list[float]], categories: list[list[str]]) -> Condition:
-    return AllOf.of(*(as_condition(names[at], passes, cuts[at], categories[at]) for at, passes in box.items()))
 
 
 def _categories(name: str, passes: np.ndarray, categories: list[str]) -> list[Condition]:

@@ -9,6 +9,7 @@ from scipy.special import softmax
 
 from analytics.models.folds import assign_folds
 from analytics.models.learner import Learner
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 from analytics.models.understandable.sample import at_most, weights_of_classes
 from analytics.models.understandable.settings import MOST_ROWS
@@ -62,11 +63,18 @@ class FeatureSpaceMapping(Learner):
     says that it helps. An unknown value's factor is left out. `balanced` weighs the classes equally.
     """
 
-    label = "FSM, Gaussian"
+    label = LABELS["fsm"]
 
     def __init__(self, *, balanced: bool = False, random_state: int = 0) -> None:
         self.balanced = balanced
         self.random_state = random_state
+
+    @property
+    def nodes(self) -> Nodes:
+        return Nodes(*self.nodes_)
+
+    def rows(self, values: np.ndarray) -> Rows:
+        return Rows(values, self.nominal_, self.scales_)
 
     def _fit(self, table: Table, target: Target) -> None:
         class_weights = weights_of_classes(target, self.balanced)
@@ -79,13 +87,10 @@ class FeatureSpaceMapping(Learner):
         self.nodes_ = list(nodes)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
-        nodes = Nodes(*self.nodes_)
+        nodes = self.nodes
         highest = np.full((len(self.classes_), len(values)), -np.inf)
-        np.maximum.at(highest, nodes.labels, self._rows(values).log_activations(nodes))
+        np.maximum.at(highest, nodes.labels, self.rows(values).log_activations(nodes))
         return softmax(highest, axis=0).T
-
-    def _rows(self, values: np.ndarray) -> Rows:
-        return Rows(values, self.nominal_, self.scales_)
 
     def _best_rounds(self, values: np.ndarray, target: Target, weights: np.ndarray) -> int:
         if len(target) < INNER_FOLDS:
@@ -93,14 +98,14 @@ class FeatureSpaceMapping(Learner):
         fold, labels = assign_folds(target, INNER_FOLDS, self.random_state), target.values
         errors = np.zeros((GROWTH_ROUNDS + 1, len(target)))
         for out in (fold == each for each in range(INNER_FOLDS)):
-            held_out = self._rows(values[out])
+            held_out = self.rows(values[out])
             for rounds, nodes in enumerate(self._grow(values[~out], labels[~out], weights[~out], GROWTH_ROUNDS)):
                 errors[rounds:, out] = weights[out] * (_winners(nodes, held_out) != labels[out])
         return simplest_adequate(errors)
 
     def _grow(self, values: np.ndarray, labels: np.ndarray, weights: np.ndarray, rounds: int) -> Iterator[Nodes]:
         """One node for each class, and then one more for each class that has mistakes, round after round."""
-        rows, rng = self._rows(values), np.random.default_rng(self.random_state)
+        rows, rng = self.rows(values), np.random.default_rng(self.random_state)
         groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
         nodes = _adapted(_nodes_at(groups, rows, labels), rows, labels, weights)
         yield nodes

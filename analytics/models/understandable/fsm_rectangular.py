@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from analytics.models.names import LABELS
 from analytics.models.understandable.clauses import Box, Clause, Clauses, inside, length, mistakes
 from analytics.models.understandable.rule_learner import RuleLearner
 from analytics.models.understandable.sample import MISSING, Sample
@@ -29,7 +30,7 @@ CLASSES_TRIED = 3
 class RectangularMapping(RuleLearner):
     """Adds a node round a cluster of mistakes, lets every node widen or shrink, and repeats; then deletes sides."""
 
-    label = "FSM, rectangular"
+    label = LABELS["fsm_rectangular"]
 
     def _search(self, sample: Sample, rng: np.random.Generator) -> Iterator[Clauses]:
         values = np.where(sample.levels == MISSING, np.nan, sample.levels - 1).T

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from analytics.models.names import LABELS
 from analytics.models.understandable.clauses import Clause, Clauses
 from analytics.models.understandable.hard_unit import HardUnit
 from analytics.models.understandable.rule_learner import RuleLearner
@@ -67,7 +68,7 @@ class Network:
 
 
 class LogicalNetwork(RuleLearner):
-    label = "MLP2LN"
+    label = LABELS["mlp2ln"]
     inner_folds = 3
 
     def _search(self, sample: Sample, rng: np.random.Generator) -> Iterator[Clauses]:

@@ -2,8 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from copy import copy
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,10 +10,11 @@ from analytics.core import Rule
 from analytics.models.folds import assign_folds
 from analytics.models.learner import Learner
 from analytics.models.table import Table, Target
-from analytics.models.understandable.clauses import Clause, Clauses, as_conjunction, deciding, length, mistakes
+from analytics.models.understandable.clauses import Box, Clause, Clauses, as_condition, deciding, length, mistakes
 from analytics.models.understandable.sample import Sample, at_most, cuts_of, levels_of, weights_of_classes
 from analytics.models.understandable.settings import MOST_CONDITIONS, MOST_ROWS
 from analytics.models.understandable.tuning import TIE, simplest_adequate
+from analytics.study import AllOf, Condition
 
 
 class RuleLearner(Learner):
@@ -38,25 +38,30 @@ class RuleLearner(Learner):
 
     def rules(self) -> list[Rule]:
         return [
-            Rule(
-                as_conjunction(box, self.names_, self.cuts_, self.categories_),
-                str(self.classes_[outcome]),
-                covered=int(counts.sum()),
-                correct=int(counts[outcome]),
-            )
+            Rule(self.condition(box), str(self.classes_[outcome]), int(counts.sum()), int(counts[outcome]))
             for (box, outcome), counts in zip(self.clauses, self.counts_, strict=True)
         ]
 
+    def condition(self, box: Box) -> Condition:
+        parts = (
+            as_condition(self.names_[at], passes, self.cuts_[at], self.categories_[at]) for at, passes in box.items()
+        )
+        return AllOf.of(*parts)
+
     @property
     def clauses(self) -> Clauses:
-        return self._within(self.limit_)
+        return self.clauses_within(self.limit_)
 
-    def simplified(self, limit: int, table: Table, target: Target) -> Self:
-        """The model that this limit would have given on the same training rows, without searching again."""
-        other = copy(self)
-        other.max_conditions = other.limit_ = limit
-        other._count(table, target)
-        return other
+    def clauses_within(self, limit: int) -> Clauses:
+        """The list that this limit would have given, without searching again."""
+        at = max(at for at, boxes in enumerate(self.boxes_) if sum(map(len, boxes)) <= limit)
+        return [
+            Clause({column: np.frombuffer(bytes.fromhex(passes), bool) for column, passes in box.items()}, outcome)
+            for box, outcome in zip(self.boxes_[at], self.outcomes_[at], strict=True)
+        ]
+
+    def levels(self, values: np.ndarray) -> np.ndarray:
+        return levels_of(values, self.cuts_)
 
     def sample(self, table: Table, target: Target) -> Sample:
         return Sample.of(table, target, self.cuts_, self.class_weights_)
@@ -68,13 +73,14 @@ class RuleLearner(Learner):
         sample = self.sample(*searched)
         self._keep(self._shortlist(sample))
         self.limit_ = self._best_limit(sample, searched[1]) if self.max_conditions is None else self.max_conditions
-        self._count(table, target)
+        self.counts_ = np.zeros((len(self.clauses), len(target.classes)))
+        np.add.at(self.counts_, (deciding(self.clauses, self.levels(table.values)), target.values), 1)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         weighed = self.counts_ * self.class_weights_
         # One more patient of its own class keeps a rule's outcome on top, even where it decided nobody in training.
         weighed[np.arange(len(weighed)), [each.outcome for each in self.clauses]] = weighed.max(axis=1) + 1
-        return (weighed / weighed.sum(axis=1, keepdims=True))[deciding(self.clauses, levels_of(values, self.cuts_))]
+        return (weighed / weighed.sum(axis=1, keepdims=True))[deciding(self.clauses, self.levels(values))]
 
     def _shortlist(self, sample: Sample) -> list[Clauses]:
         """From the shortest up, each list that makes fewer training errors than all shorter ones."""
@@ -103,14 +109,3 @@ class RuleLearner(Learner):
             [{int(column): passes.tobytes().hex() for column, passes in box.items()} for box, _ in clauses]
             for clauses in shortlist
         ]
-
-    def _within(self, limit: int) -> Clauses:
-        at = max(at for at, boxes in enumerate(self.boxes_) if sum(map(len, boxes)) <= limit)
-        return [
-            Clause({column: np.frombuffer(bytes.fromhex(passes), bool) for column, passes in box.items()}, outcome)
-            for box, outcome in zip(self.boxes_[at], self.outcomes_[at], strict=True)
-        ]
-
-    def _count(self, table: Table, target: Target) -> None:
-        self.counts_ = np.zeros((len(self.clauses), len(target.classes)))
-        np.add.at(self.counts_, (deciding(self.clauses, levels_of(table.values, self.cuts_)), target.values), 1)

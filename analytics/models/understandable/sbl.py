@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from analytics.models.learner import Learner
+from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 from analytics.models.understandable.prototypes import choose_prototypes
 from analytics.models.understandable.sample import Sample, at_most, cuts_of, weights_of_classes
@@ -27,7 +28,7 @@ class SimilarityLearner(Learner):
     rows. An unknown value counts as a typical difference.
     """
 
-    label = "Similarity (SBL)"
+    label = LABELS["sbl"]
 
     def __init__(self, *, balanced: bool = False, random_state: int = 0) -> None:
         self.balanced = balanced

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from analytics.models.names import LABELS
 from analytics.models.understandable.clauses import Box, Clause, Clauses
 from analytics.models.understandable.rule_learner import RuleLearner
 from analytics.models.understandable.sample import MISSING, Sample
@@ -19,7 +20,7 @@ MOST_LEAVES = 12
 
 
 class SeparabilityTree(RuleLearner):
-    label = "SSV tree"
+    label = LABELS["ssv"]
 
     def _search(self, sample: Sample, rng: np.random.Generator) -> Iterator[Clauses]:
         read = set()

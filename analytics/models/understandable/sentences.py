@@ -1,0 +1,19 @@
+"""Sentences that both an answer and a page's options need."""
+
+import pandas as pd
+
+from analytics import wording
+
+
+def trade_off(curve: pd.DataFrame, cost: float, facts: dict) -> str:
+    """What “don't know” buys at one cost of an error."""
+    before, after = curve.iloc[0], curve[curve["cost"] == cost].iloc[0]
+    start = f"If an error costs {cost:g} {'right answer' if cost == 1 else 'right answers'}, the rules"
+    if not after["answered"]:
+        return f"{start} are never sure enough to answer."
+    weighed = ", with classes weighted equally" if facts["balanced"] else ""
+    return (
+        f"{start} say “don't know” of {wording.percent(after['dont_know'])} of unseen {facts['people']} and are wrong "
+        f"for {wording.percent(after['error'], 1)} of the rest, against {wording.percent(before['error'], 1)} as first "
+        f"learned{weighed}."
+    )

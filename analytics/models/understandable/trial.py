@@ -1,0 +1,74 @@
+"""What the questions share: the task, one learner's run over the folds, and the scores that clinicians quote."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.core import Context, Note
+from analytics.errors import UserError
+from analytics.models import verdict
+from analytics.models.catalogue import candidates_for
+from analytics.models.scoring import ClassScores, weighted_share, with_interval
+from analytics.models.task import make_task
+from analytics.models.understandable.questions import Understandable
+from analytics.models.understandable.settings import MOST_ROWS
+from analytics.models.validation import Validation, validate
+
+
+class Trial:
+    def __init__(self, question: Understandable, context: Context) -> None:
+        self.question, self.context, self.study = question, context, context.study
+        target = question.target_in(self.study)
+        self.task = make_task(self.study, target, question.predictors, question.horizon, question.folds)
+        if self.task.target.is_numeric:
+            raise UserError(
+                f"{self.task.outcome.variable.label} is a number. Choose an event, or a variable with classes."
+            )
+        self.candidates = candidates_for(question, self.task)
+
+    def validated(self, name: str) -> Validation:
+        """The folds depend only on the target and the seed, so every learner gets the same ones."""
+        place = list(self.candidates).index(name)
+
+        def report(share: float, doing: str) -> None:
+            self.context.progress((place + share) / (len(self.candidates) + 0.2), doing)
+
+        return validate(self.task, {name: self.candidates[name]}, self.question, self.context.map, report)
+
+    def fitted(self, name: str) -> Any:
+        return self.candidates[name].learner.fit(self.task.table, self.task.target)
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        return {**verdict.task_facts(self.task, self.study), "balanced": bool(self.question.balanced)}
+
+    @property
+    def notes(self) -> list[Note]:
+        notes = verdict.task_notes(self.task, self.study)
+        if len(self.task.target) > MOST_ROWS:
+            text = f"The understandable learners search a random sample of about {self.study.count(MOST_ROWS)}."
+            notes.append(Note(text=text))
+        return notes
+
+    @property
+    def target(self) -> str:
+        return wording.in_sentence(self.task.outcome.variable.label)
+
+
+def overall_of(validation: Validation, label: str) -> pd.DataFrame:
+    return verdict.judged(pd.DataFrame([{"label": label, **ClassScores(validation, validation.chosen).overall()}]))
+
+
+def detection(actual: np.ndarray, said: np.ndarray, weights: np.ndarray) -> dict[str, float]:
+    """Sensitivity, specificity and predictive values, from who is in a class and who is said to be."""
+    among = {"sensitivity": actual, "specificity": ~actual, "ppv": said, "npv": ~said}
+    parts = (share_of(actual == said, weights * rows, name) for name, rows in among.items())
+    return {column: value for part in parts for column, value in part.items()}
+
+
+def share_of(rows: np.ndarray, weights: np.ndarray, name: str) -> dict[str, float]:
+    """The weighted share of these rows, with its interval."""
+    return with_interval(name, map(float, weighted_share(weights @ rows, weights.sum(), weights @ weights)))
