@@ -2,5 +2,6 @@
 
 from analytics.core import Question
 from analytics.followup.questions import Density, Importance, Paired, Welch
+from analytics.followup.trees.question import AgainstTrees
 
-QUESTIONS: tuple[type[Question], ...] = (Paired, Welch, Density, Importance)
+QUESTIONS: tuple[type[Question], ...] = (Paired, Welch, Density, Importance, AgainstTrees)

@@ -1,7 +1,7 @@
 """ETree (Berka 2011): many shallow trees, from trying each of the best few splits at every node."""
 
 import heapq
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -15,15 +15,16 @@ class Tree:
     """This node's part of the whole tree's balanced accuracy, on the patients who grew it."""
     says: int
     """The class for a patient who stops here: at a leaf, or for lack of the value that is tested."""
-    patients: int
     column: int = -1
+    strength: float = 0
+    """The split's χ², which is the node's patients times the squared association."""
     branches: tuple[tuple[int, "Tree"], ...] = ()
 
     def usage(self, columns: int) -> np.ndarray:
-        """For each column, the patients at the nodes that test it. No path tests a column twice."""
+        """For each column, the strength of all the splits on it."""
         used = np.zeros(columns)
         if self.branches:
-            used[self.column] = self.patients
+            used[self.column] = self.strength
         return used + sum(branch.usage(columns) for _, branch in self.branches)
 
     def predict(self, codes: np.ndarray) -> np.ndarray:
@@ -53,17 +54,18 @@ class ETree:
     def _grow(self, rows: np.ndarray, depth: int, worth: np.ndarray) -> list[Tree]:
         """Scores add up over leaves, so the best trees are made of the best subtrees, and no others are built."""
         earned = np.bincount(self.classes[rows], minlength=len(worth)) * worth
-        leaf = Tree(earned.max(), int(earned.argmax()), len(rows))
+        leaf = Tree(earned.max(), int(earned.argmax()))
         if not depth or len(rows) < self.smallest_node:
             return [leaf]
-        splits = [tree for column in self._best_columns(rows) for tree in self._split(leaf, rows, column, depth, worth)]
+        roots = [replace(leaf, column=column, strength=strength) for column, strength in self._best_columns(rows)]
+        splits = [tree for root in roots for tree in self._split(root, rows, depth, worth)]
         # A split that changes no prediction only makes a copy of a smaller tree.
         gainful = (tree for tree in splits if tree.score > leaf.score + 1e-12)
         return heapq.nlargest(self.most_trees, gainful, key=lambda tree: tree.score) or [leaf]
 
-    def _split(self, leaf: Tree, rows: np.ndarray, column: int, depth: int, worth: np.ndarray) -> list[Tree]:
-        values = self.codes[rows, column]
-        scores = np.array([worth[leaf.says] * np.count_nonzero(self.classes[rows[values < 0]] == leaf.says)])
+    def _split(self, root: Tree, rows: np.ndarray, depth: int, worth: np.ndarray) -> list[Tree]:
+        values = self.codes[rows, root.column]
+        scores = np.array([worth[root.says] * np.count_nonzero(self.classes[rows[values < 0]] == root.says)])
         choices: list[tuple[tuple[int, Tree], ...]] = [()]
         for code in np.unique(values[values >= 0]).tolist():
             subtrees = self._grow(rows[values == code], depth - 1, worth)
@@ -71,12 +73,15 @@ class ETree:
             best = np.unravel_index(np.argsort(-sums, axis=None, kind="stable")[: self.most_trees], sums.shape)
             scores = sums[best]
             choices = [(*choices[i], (code, subtrees[j])) for i, j in zip(*best, strict=True)]
-        return [Tree(score, leaf.says, len(rows), column, each) for score, each in zip(scores, choices, strict=True)]
+        return [
+            Tree(score, root.says, root.column, root.strength, each)
+            for score, each in zip(scores, choices, strict=True)
+        ]
 
-    def _best_columns(self, rows: np.ndarray) -> list[int]:
+    def _best_columns(self, rows: np.ndarray) -> list[tuple[int, float]]:
         statistic, p = chi_squared(self.codes[rows], self.classes[rows])
         ranked = np.lexsort((-statistic, p))[: self.alternatives]  # the smallest p-values all round to zero
-        return ranked[p[ranked] < ALPHA].tolist()
+        return [(column, statistic[column]) for column in ranked.tolist() if p[column] < ALPHA]
 
 
 def chi_squared(codes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -93,5 +98,9 @@ def chi_squared(codes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.
 
 
 def importance(trees: list[Tree], columns: int) -> np.ndarray:
-    """The share of patients whom a tree asks about each column, averaged over the trees."""
-    return np.mean([tree.usage(columns) / tree.patients for tree in trees], axis=0)
+    """Each column's share of the χ² of all splits in all the trees.
+
+    Node size alone would not do: when every tree uses the same few columns in some order, it ties strong with weak.
+    """
+    usage = np.sum([tree.usage(columns) for tree in trees], axis=0)
+    return usage / (usage.sum() or 1)

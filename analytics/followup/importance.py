@@ -10,11 +10,11 @@ from analytics import wording
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData, UserError
 from analytics.followup import etree
-from analytics.followup.bins import cuts_of
 from analytics.followup.lasso import Lasso, responses
 from analytics.followup.questions import Importance
 from analytics.models.folds import assign_folds
 from analytics.models.task import Task, make_task
+from analytics.rules.attributes import Attribute
 from analytics.stats.intervals import Z95
 from analytics.study import Study, Variable
 
@@ -43,6 +43,7 @@ class Work:
     codes: np.ndarray
     classes: np.ndarray
     """The predictors and the target in categories, for ETree."""
+    target_cuts: tuple[float, ...]
 
 
 def rank_predictors(question: Importance, context: Context) -> Answer:
@@ -78,21 +79,14 @@ def _prepare(question: Importance, study: Study, task: Task) -> Work:
             f"Patients times predictors and their categories come to {cells:,}, and the limit is {MOST_CELLS:,}. "
             "Choose fewer predictors or a smaller subgroup."
         )
-    columns = zip(table.names, table.values.T, strict=True)
-    codes = np.column_stack([_codes(study.variables[name], values) for name, values in columns])
-    classes = _codes(task.outcome.variable, target.values)
-    if len(np.unique(classes)) < 2:
-        raise NotEnoughData(f"{task.outcome.variable.label} varies too little here to be cut into classes.")
-    return Work(question, task, codes, classes)
-
-
-def _codes(variable: Variable, values: np.ndarray) -> np.ndarray:
-    codes = np.digitize(values, _cuts(variable, values)) if variable.is_numeric else values
-    return np.where(np.isnan(values), -1, codes).astype(np.int8)
-
-
-def _cuts(variable: Variable, values: np.ndarray) -> tuple[float, ...]:
-    return cuts_of(variable, pd.Series(values))
+    known = study.take(np.isin(np.arange(len(study)), task.rows))
+    codes = np.column_stack([Attribute.of(known, name).codes for name in table.names])
+    if not target.is_numeric:
+        return Work(question, task, codes, target.values, ())
+    binned = Attribute.of(known.with_variable(task.outcome.variable, target.values), task.outcome.variable.name)
+    if np.ptp(binned.codes) == 0:
+        raise NotEnoughData(f"{task.outcome.variable.label} lies on one side of its thresholds for everyone here.")
+    return Work(question, task, codes, binned.codes, binned.cuts)
 
 
 def _rank(work: Work, held_out: np.ndarray) -> Ranking:
@@ -180,7 +174,7 @@ def _headline(target: str, table: pd.DataFrame, scores: pd.DataFrame) -> str:
 def _notes(study: Study, work: Work) -> list[Note]:
     texts = ["Importance is not cause, and of two predictors that say the same thing, one may hide the other."]
     if (target := work.task.outcome.variable).is_numeric:
-        cuts = wording.listing(map(wording.exact, _cuts(target, work.task.target.values)))
+        cuts = wording.listing(map(wording.exact, work.target_cuts))
         texts.append(f"For ETree, {wording.in_sentence(target.title)} was cut at {cuts}. LASSO uses the number itself.")
     texts += [f"Left out, {reason}: {study.count(n)}." for reason, n in work.task.left_out.items()]
     return [Note(text=text) for text in texts]

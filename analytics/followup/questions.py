@@ -115,7 +115,7 @@ class Importance(Question):
             f"ETree grew trees of depth at most {self.depth}, trying at each node the {self.alternatives} predictors "
             "with the smallest χ² p-value below 0.05. Numbers, a numeric target included, were cut at clinical "
             f"thresholds, or else at quantiles. The {self.trees} trees of highest balanced accuracy were kept, and a "
-            f"predictor's importance is the mean share of {study.about.people} whom they ask about it. LASSO was "
+            "predictor's importance is its share of the χ² of all their splits. LASSO was "
             "fitted by least squares to standardised predictors, with classes as indicators, missing values at the "
             "mean and the penalty chosen by cross-validation; importance is the size of the standardised coefficient. "
             f"Both were repeated in five-fold cross-validation (seed {self.seed}) to measure how well they predict."

@@ -62,11 +62,12 @@ def test_etree_keeps_the_best_of_all_its_trees(seed, alternatives, depth, most):
     assert [balanced_accuracy_score(classes, tree.predict(codes)) for tree in trees] == pytest.approx(expected)
 
 
-def test_importance_is_the_share_of_patients_asked():
-    leaf = Tree(0, 0, 10)
-    deep = Tree(0, 0, 100, 0, ((0, Tree(0, 0, 40, 1, ((0, leaf), (1, leaf)))), (1, leaf)))
-    stump = Tree(0, 0, 100, 1, ((0, leaf), (1, leaf)))
-    assert list(importance([deep, stump], 3)) == pytest.approx([0.5, 0.7, 0])
+def test_importance_is_a_share_of_the_strength_of_all_splits():
+    leaves = ((0, Tree(0, 0)), (1, Tree(0, 0)))
+    deep = Tree(0, 0, column=0, strength=60, branches=((0, Tree(0, 0, 1, 10, leaves)), leaves[1]))
+    stump = Tree(0, 0, column=1, strength=30, branches=leaves)
+    assert list(importance([deep, stump], 3)) == pytest.approx([0.6, 0.4, 0])
+    assert not importance([Tree(0, 0)], 3).any()
 
 
 def test_both_recover_a_planted_numeric_target():
@@ -80,7 +81,7 @@ def test_both_recover_a_planted_numeric_target():
     names = ["strong", "weak", "site", "noise"]
     assert list(found["lasso"][names]) == pytest.approx(np.sqrt(np.array([4, 1, 0.5, 0]) / variance), abs=0.04)
     assert list(found["direction"][names[:3]]) == ["higher", "lower", ""]
-    assert found["etree"].idxmax() == "strong"
+    assert list(found["etree"].sort_values(ascending=False).index) == names
     assert answer.tables["scores"]["score"][1] == pytest.approx(1 - 1 / variance, abs=0.02)
     assert answer.headline == "For y, ETree and LASSO both put strong first; on held-out data both beat guessing."
 

@@ -36,7 +36,7 @@ def importance_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         annotations=[_worth(score, x, answer) for score, x in zip(scores.itertuples(), (0, 0.53), strict=True)],
         xaxis={
             "domain": [0, 0.47],
-            "title": f"Share of the {answer.facts['patients']:,} {answer.provenance.people} asked about it",
+            "title": f"Share of the trees' χ², n = {answer.facts['patients']:,}",
             "tickformat": ".0%",
             **measured,
         },

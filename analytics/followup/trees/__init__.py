@@ -1,0 +1,1 @@
+"""Ordonez's comparison of constrained association rules with decision trees."""
