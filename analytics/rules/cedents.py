@@ -52,6 +52,15 @@ class Cedents:
     def variables(self) -> list[str]:
         return [name for part in self.parts for name in part.literals]
 
+    @property
+    def required(self) -> dict[int, int]:
+        """The fewest literals, for each part that has a lower bound or a literal that can't stand alone."""
+        return {
+            number: part.min_length
+            for number, part in enumerate(self.parts)
+            if part.min_length or not all(each[0].basic for each in part.literals.values() if each)
+        }
+
     def tally(self, banned: Set[str] = frozenset(), relaxed: bool = False) -> Tally:
         """Exact, except that a family that spans two parts is counted as if it were two."""
         total = [1] + [0] * self.max_length

@@ -42,9 +42,14 @@ class Language:
     @cached_property
     def layers(self) -> dict[int, int]:
         """The number of candidate rules, by the literals in all their sides."""
-        return self.count()
+        return self._count(relaxed=False)
 
-    def count(self, relaxed: bool = False) -> dict[int, int]:
+    @cached_property
+    def visited(self) -> int:
+        """The candidates, and the unfinished rules that a search passes on its way to them."""
+        return sum((self._count(relaxed=True) if self.antecedents.required else self.layers).values())
+
+    def _count(self, relaxed: bool) -> dict[int, int]:
         conditions = Counter(tuple(each.attribute.name for each in literals_in(cedent)) for cedent in self.conditions)
         consequents = Counter((self.banned_by(cedent), len(literals_in(cedent))) for cedent in self.consequents)
         left, layers, tallies = frozenset(self.antecedents.variables), Counter[int](), {}
@@ -120,13 +125,13 @@ class _Reader:
         return self.study.expand(expanded)
 
     def side(self, side: Side) -> list[str]:
-        in_parts = [name for part in self.question.parts if part.side == side for name in part.variables]
+        in_parts = [name for part in self.question.parts.values() if part.side == side for name in part.variables]
         return self.expand([*getattr(self.question, side), *in_parts])
 
     def cedents(self, side: Side, names: list[str], longest: int, family: Mapping[str, str]) -> Cedents:
         """The side's parts, and one more for its variables that are in none."""
         free, parts = {name: self.literals(name) for name in names}, []
-        for part in (part for part in self.question.parts if part.side == side):
+        for part in (part for part in self.question.parts.values() if part.side == side and part.variables):
             own = self.expand(part.variables)
             if repeated := [name for name in own if name not in free]:
                 raise UserError(f"“{repeated[0]}” is in two parts of the {side}. Keep it in one.")
@@ -158,7 +163,7 @@ class _Reader:
         return literals_of(self.attributes[name], Literals(**usual | own))
 
     def families(self, names: list[str]) -> dict[str, str]:
-        groups = [self.study.expand(group) for group in self.question.related]
+        groups = [self.study.expand(group) for group in self.question.related.values()]
         if self.question.one_per_related:
             tags = {name: self.study.variables[name].related for name in names}
             groups += [[name for name in tags if tags[name] == tag] for tag in dict.fromkeys(tags.values()) if tag]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analytics.core import Answer, Context
-from analytics.errors import NotEnoughData, UserError
+from analytics.errors import NotEnoughData
 from analytics.rules import reporting
 from analytics.rules.covers import covers
 from analytics.rules.evidence import Sieve, benjamini_yekutieli, layer_factors, ranking, retest
@@ -17,7 +17,6 @@ from analytics.rules.layout import Layout, batches
 from analytics.rules.quantifiers import fewest_patients
 from analytics.rules.risks import most_rules, timed_outcomes
 from analytics.rules.search import Funnel, Job, search
-from analytics.rules.size import refusal
 from analytics.rules.space import Space, space_of
 from analytics.rules.table import Grading, measures, rule_table
 from analytics.rules.validation import half, train_and_test, westfall_young
@@ -34,9 +33,7 @@ def mine(question: Rules, context: Context) -> Answer:
     if len(context.study) < FEWEST_PATIENTS:
         raise NotEnoughData(f"Rules need at least {context.study.count(FEWEST_PATIENTS)}. Widen the subgroup.")
     language = language_of(context.study, question)
-    if question.permutations and (reason := refusal(language, searches=1 + question.permutations)):
-        raise UserError(reason)
-    space, vocabulary = space_of(language)
+    space, vocabulary = space_of(language, question.max_candidates, searches=1 + question.permutations)
     train = half(len(context.study), question.seed) if question.validation == "holdout" else None
     found, funnel = _search(question, context, space, vocabulary, train)
     found = found.take(np.argsort(found.score))

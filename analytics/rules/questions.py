@@ -1,15 +1,15 @@
 """The questions about rules. The work is imported when one is asked, since numba is slow to load."""
 
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from analytics import wording
-from analytics.core import Answer, Context
+from analytics.core import Answer, Context, Names, Question
 from analytics.errors import UserError
 from analytics.rules import quantifiers
-from analytics.rules.settings import Search
-from analytics.study import Study
+from analytics.rules.settings import Length, Search, Share, Years
+from analytics.study import Condition, Study
 
 CORRECTIONS = {
     "layered": "the layered Bonferroni correction",
@@ -71,6 +71,69 @@ class Rules(Search):
                 f"Westfall–Young p-values come from {self.permutations:,} permutations (seed {self.seed})."
             )
         return " ".join(sentences)
+
+
+Named = Annotated[Condition | str, Field(union_mode="left_to_right")]
+"""A condition, or the name of an event or a group."""
+
+
+class RuleContrast(Search):
+    """GUHA's SD4ft: where does a rule differ between two groups?"""
+
+    kind: ClassVar[str] = "rule_contrast"
+
+    first: Named | None = None
+    second: Named | None = None
+    """By default everyone outside the first."""
+    max_length: Length = 2
+    min_difference: Share = 0.05
+    """In confidence."""
+    min_ratio: float = Field(1, ge=1)
+    direction: Literal["either", "first_higher", "second_higher"] = "either"
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.rules.contrast import contrast
+
+        return contrast(self, context)
+
+    def methods(self, study: Study) -> str:
+        return (
+            f"{_searched(self, study)} The thresholds had to hold in each of two groups (GUHA's SD4ft), and the two "
+            f"confidences had to differ by {100 * self.min_difference:g} points or more. They were compared by "
+            "Fisher's exact test, doubling the smaller tail, with the layered Bonferroni correction for every "
+            "candidate. For an event, risks are cumulative incidence, and a confirmed difference also passed a "
+            "log-rank test at the same adjusted level. Woolf's test compared the rule's two odds ratios."
+        )
+
+
+class OneRule(Question):
+    """How far does this one rule hold, and what does it rest on?"""
+
+    kind: ClassVar[str] = "rule"
+    quick: ClassVar[bool] = True
+
+    antecedent: Condition
+    consequent: Named | None = None
+    condition: Condition | None = None
+    horizon: Years = 10
+    covariates: Names = ()
+    lower: bool = False
+    """Tests whether the consequent is rarer under the rule."""
+    prespecified: bool = False
+    """The rule was fixed before these data were seen, so its own p can confirm it."""
+
+    def answer(self, context: Context) -> Answer:
+        from analytics.rules.one_rule import examine
+
+        return examine(self, context)
+
+    def methods(self, study: Study) -> str:
+        return (
+            f"The rule was counted on the {study.about.people} for whom all its variables were known, and tested by "
+            "Fisher's one-sided exact test. Each condition was tested among those who met the others. Risks have "
+            "Wilson's 95% intervals; those of an event are Aalen–Johansen cumulative incidence. Odds ratios come from "
+            "logistic regression, with Wald's intervals, on those whose consequent and covariates were all known."
+        )
 
 
 def _searched(question: Search, study: Study) -> str:

@@ -31,7 +31,7 @@ def rules_answer(question: Rules, language: Language, table: pd.DataFrame, funne
         headline = f"{verdict(facts)}. {'The strongest' if facts['confirmed'] else 'The best lead'}: {finding(best)}."
     else:
         reason = f"shows each of its conditions earning its place at p ≤ {ALPHA}; keep all rules to see them"
-        headline = why_empty(question, facts, funnel, {PRODUCTIVE: reason} if question.productive else {})
+        headline = why_empty(question, facts, funnel, {**quantifier_steps(question), PRODUCTIVE: reason})
     notes = (*search_notes(question, language, facts), *_check_notes(question, language, table))
     return Answer({"rules": table, "cuts": cuts_table(language)}, headline, notes, facts)
 
@@ -45,6 +45,7 @@ def search_facts(question: Search, language: Language, table: pd.DataFrame, funn
         "kept": len(table),
         "confirmed": int((table["p_adjusted"].to_numpy() <= ALPHA).sum()),
         "lower": question.lower,
+        "labels": {each.name: study.variables[each.name].label for each in language.attributes},
         "timed": bool(study.events) and any(TimedOutcome.behind(study, as_condition(c)) for c in language.consequents),
     }
 
@@ -59,17 +60,20 @@ def verdict(facts: Mapping[str, Any]) -> str:
 
 
 def why_empty(question: Search, facts: Mapping[str, Any], funnel: Funnel, later: Mapping[str, str]) -> str:
-    """Names the first threshold that no rule passed. `later` are the steps after the quantifiers."""
+    """Names the first threshold that no rule passed. `later` are the steps after the confidence."""
     steps = {
         SUPPORT: f"reaches the minimum support of {100 * question.min_support:g}% (min_support)",
         CONFIDENCE: f"reaches the minimum confidence of {100 * question.min_confidence:g}% (min_confidence)",
-        **{name: f"meets {quantifiers.describe(name, value)}" for name, value in question.quantifiers.items()},
         **later,
     }
     step = next(step for step in steps if not funnel[step])
     step = SUPPORT if step == CONFIDENCE and not question.min_confidence else step
     others = "" if step == SUPPORT else " that passed the other thresholds"
     return f"Of {wording.count(facts['candidates'], 'rule')} tried, none{others} {steps[step]}."
+
+
+def quantifier_steps(question: Search) -> dict[str, str]:
+    return {name: f"meets {quantifiers.describe(name, value)}" for name, value in question.quantifiers.items()}
 
 
 def search_notes(question: Search, language: Language, facts: Mapping[str, Any]) -> Iterator[Note]:
@@ -96,8 +100,9 @@ def search_notes(question: Search, language: Language, facts: Mapping[str, Any])
 
 
 def cuts_table(language: Language) -> pd.DataFrame:
-    variables = language.study.variables
-    rows = [(each.name, variables[each.name].title, cut) for each in language.attributes for cut in each.cuts]
+    variables, unused = language.study.variables, frozenset.intersection(*language.leaks.values())
+    usable = [each for each in language.attributes if each.name not in unused]
+    rows = [(each.name, variables[each.name].title, cut) for each in usable for cut in each.cuts]
     names, labels, cuts = zip(*rows, strict=True) if rows else ((), (), ())
     return pd.DataFrame({"variable": np.array(names, str), "label": np.array(labels, str), "cut": np.array(cuts)})
 

@@ -1,8 +1,9 @@
 """What a rule search may be told: which rules to try, and which to keep."""
 
-from typing import Annotated, Literal, Self
+from copy import deepcopy
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from analytics.core import Names, Question
 from analytics.errors import UserError
@@ -10,6 +11,13 @@ from analytics.rules.quantifiers import check_thresholds
 
 LONGEST_CEDENT = 12
 MOST_RULES = 2_000_000
+MOST_CANDIDATES = 2_000_000_000
+
+
+def _listed(cuts: Any) -> Any:
+    """One number, or a typed text such as "45, 50", stands for a list."""
+    return str(cuts).replace(",", " ").split() if isinstance(cuts, str | int | float) else cuts
+
 
 Coefficient = Literal["category", "subset", "interval", "cyclic", "left_cut", "right_cut", "cut"]
 Connective = Literal["and", "or"]
@@ -17,10 +25,11 @@ Side = Literal["antecedent", "consequent", "condition"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Length = Annotated[int, Field(ge=1, le=LONGEST_CEDENT)]
 Years = Annotated[float, Field(ge=0.001, le=200)]
+Cuts = Annotated[tuple[float, ...], BeforeValidator(_listed)]
 
 
 class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Literals(_Frozen):
@@ -40,7 +49,7 @@ class Literals(_Frozen):
 class Part(_Frozen):
     """A partial cedent: some variables of one side, joined by one connective, within length bounds."""
 
-    variables: Names = Field(min_length=1)
+    variables: Names = ()
     side: Side = "antecedent"
     connective: Connective = "and"
     min_length: int = Field(0, ge=0, le=LONGEST_CEDENT)
@@ -67,18 +76,19 @@ class Search(Question):
     max_size: int | None = Field(None, ge=2)
     """Ordonez's κ: the most literals in the antecedent and consequent together."""
     connective: Connective = "and"
-    parts: tuple[Part, ...] = ()
+    parts: dict[str, Part] = Field(default_factory=dict)
 
     ordered: Coefficient = "category"
     nominal: Literal["category", "subset"] = "category"
     negate: Names = ()
     literals: dict[str, Literals] = Field(default_factory=dict)
-    cuts: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+    cuts: dict[str, Cuts] = Field(default_factory=dict)
     bins: int = Field(3, ge=2, le=100)
 
     one_per_related: bool = False
     """At most one of the variables that the study tags as related."""
-    related: tuple[Names, ...] = ()
+    related: dict[str, Names] = Field(default_factory=dict)
+    """The user's own groups, by any name, each of which gives a rule one variable at most."""
     allow_leaks: bool = False
 
     min_support: Share = 0.01
@@ -86,6 +96,21 @@ class Search(Question):
     quantifiers: dict[str, float] = Field(default_factory=dict)
     critical_level: float = Field(0.05, gt=0, lt=1)
     max_rules: int = Field(1_000_000, ge=1, le=MOST_RULES)
+    max_candidates: int = Field(MOST_CANDIDATES, ge=1, le=MOST_CANDIDATES)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _dotted_keys(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """Reads "cuts.age" as TOML would, so that a form or a link can set one entry of a table."""
+        nested = {key: deepcopy(value) for key, value in fields.items() if "." not in key}
+        for key in (key for key in fields if "." in key):
+            *path, last = key.split(".", 2 if key.startswith(("parts.", "literals.")) else 1)
+            table = nested
+            for step in path:
+                if not isinstance(table := table.setdefault(step, {}), dict):
+                    raise UserError(f"“{key}” can't be set, because “{step}” is not a table.")
+            table[last] = fields[key]
+        return nested
 
     @field_validator("quantifiers")
     @classmethod

@@ -1,8 +1,8 @@
 """How large a search may be."""
 
 from analytics.rules.language import Language
+from analytics.rules.settings import MOST_CANDIDATES
 
-MOST_CANDIDATES = 2_000_000_000
 MOST_COMPARISONS = 10**14
 """Candidates times patients, over all the searches that a question makes."""
 MOST_TERMS = 200_000
@@ -13,10 +13,10 @@ ADVICE = (
 )
 
 
-def refusal(language: Language, searches: int = 1) -> str:
+def refusal(language: Language, most_candidates: int, searches: int = 1) -> str:
     """Why the search is too large to run, with advice; empty if it isn't."""
-    patients, candidates = len(language.study), sum(language.count(relaxed=True).values())
-    allowed = min(MOST_CANDIDATES, MOST_COMPARISONS // max(patients, 1)) // searches
+    patients, candidates = len(language.study), language.visited
+    allowed = min(most_candidates, min(MOST_CANDIDATES, MOST_COMPARISONS // max(patients, 1)) // searches)
     if candidates > allowed:
         repeated = f" and {searches - 1:,} permutations" if searches > 1 else ""
         return (

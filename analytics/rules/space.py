@@ -49,8 +49,8 @@ class Space:
         return found
 
 
-def space_of(language: Language) -> tuple[Space, Vocabulary]:
-    if reason := refusal(language):
+def space_of(language: Language, most_candidates: int, searches: int = 1) -> tuple[Space, Vocabulary]:
+    if reason := refusal(language, most_candidates, searches):
         raise UserError(reason)
     parts = language.antecedents.parts
     part_of: dict[Cedent, int] = {}
@@ -85,11 +85,7 @@ def space_of(language: Language) -> tuple[Space, Vocabulary]:
         clauses=np.array([vocabulary.number[term] for term in part_of], np.int32),
         allowed=~_sharing([names for names, _ in slots], bans),
         basic=np.array([any(literal.basic for literal in literals_in(term)) for term in vocabulary.terms]),
-        required={
-            number: part.min_length
-            for number, part in enumerate(parts)
-            if part.min_length or not all(each[0].basic for each in part.literals.values() if each)
-        },
+        required=language.antecedents.required,
         consequent_length=vocabulary.consequent_length,
         max_size=language.max_size,
         layers=language.layers,

@@ -1,0 +1,130 @@
+"""Answers the `rule` question: one rule, examined from every side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from analytics import wording
+from analytics.cohort import Survival
+from analytics.cohort.choosing import main_event
+from analytics.core import Answer, Context, Note
+from analytics.errors import NotEnoughData, UserError
+from analytics.rules.attributes import Attribute
+from analytics.rules.grading import grade_rules
+from analytics.rules.odds import odds_ratios
+from analytics.rules.outcomes import TimedOutcome, event_consequent
+from analytics.rules.sentences import CONFIRMED, finding
+from analytics.study import EVERYONE, AllOf, AnyOf, Condition, OneOf, Study, Subgroup, Variable
+
+if TYPE_CHECKING:
+    from analytics.rules.questions import OneRule
+
+MOST_LITERALS = 30
+SIDE = Variable(name="the rule", label="Rule", kind="nominal", categories=("holds", "does not hold"))
+RISKS = ["a", "b", "c", "d", "risk", "risk_low", "risk_high", "risk_without", "risk_without_low", "risk_without_high"]
+COMPARED = [*RISKS, "ratio", "ratio_low", "ratio_high", "p"]
+
+Sides = tuple[Condition, Condition, Condition]
+
+
+def examine(question: OneRule, context: Context) -> Answer:
+    cohort, consequent = _consequent(question, context.cohort)
+    study, condition = context.subgroup.select(cohort), question.condition or EVERYONE
+    rule = question.antecedent, consequent, condition
+    steps = list(_steps(*rule))
+    if not 0 < len(steps) <= MOST_LITERALS:
+        raise UserError(f"A rule needs between 1 and {MOST_LITERALS} conditions, such as age >= 48.")
+    table = grade_rules(study, [rule], confirmable=question.prespecified, lower=question.lower)
+    row = table.iloc[0].to_dict()
+    if not row["a"] + row["b"]:
+        raise NotEnoughData(
+            f"Nobody in this subgroup, with all of the rule's variables known, meets: {row['antecedent']}."
+        )
+    parts = grade_rules(study, steps, productive=False, lower=question.lower)
+    odds, odds_notes = odds_ratios(study, *rule, study.expand(question.covariates))
+    tables = {"rules": table, "conditions": parts[["antecedent", *COMPARED]], "odds": odds}
+    if groups := _by_group(cohort, context.subgroup, rule, question.lower):
+        tables["groups"] = pd.concat(groups, ignore_index=True)[["group", "label", *COMPARED]]
+    timed = TimedOutcome.behind(study, consequent)
+    facts: dict[str, Any] = {"timed": bool(timed), "lower": question.lower}
+    notes = [*_notes(question, study, rule, timed), *odds_notes]
+    if curves := _curves(context, study, rule, timed):
+        tables |= {name: curves.tables[name] for name in ("curves", "at_risk")}
+        facts |= {**curves.facts, "curves": curves.headline}
+    return Answer(tables, f"{finding(row)}. {_verdict(question, row)}", tuple(notes), facts)
+
+
+def _consequent(question: OneRule, study: Study) -> tuple[Study, Condition]:
+    """A bare variable stands for its last category."""
+    named = question.consequent or study.default_outcome
+    if named in study.events:
+        return event_consequent(study, str(named), question.horizon)
+    if named in study.variables and (categories := Attribute.of(study, str(named)).categories):
+        return study, categories[-1]
+    return study, Condition.parse(named)
+
+
+def _steps(antecedent: Condition, consequent: Condition, condition: Condition) -> Iterator[Sides]:
+    """Each literal as a rule of its own, among those whose place in the whole rule it decides."""
+    clauses = antecedent.parts if isinstance(antecedent, AllOf) else (antecedent,)
+    for i, clause in enumerate(clauses):
+        options = clause.parts if isinstance(clause, AnyOf) and len(clause.variables) > 1 else (clause,)
+        for j, option in enumerate(options):
+            unmet = (~other for other in options[:j] + options[j + 1 :])
+            yield option, consequent, AllOf.of(condition, *clauses[:i], *clauses[i + 1 :], *unmet)
+
+
+def _by_group(cohort: Study, subgroup: Subgroup, rule: Sides, lower: bool) -> list[pd.DataFrame]:
+    return [
+        grade_rules(members, [rule], productive=False, lower=lower).assign(group=group.name, label=group.label)
+        for group in cohort.main_groups
+        if len(members := subgroup.in_group(group.name).select(cohort))
+    ]
+
+
+def _curves(context: Context, study: Study, rule: Sides, timed: TimedOutcome | None) -> Answer | None:
+    """With and without the rule, among everyone at risk. Its own event, or else the study's main one."""
+    if not study.events:
+        return None
+    antecedent, _, condition = rule
+    event = timed.event if timed else study.events[main_event(study)]
+    codes = Attribute.meeting(study, antecedent).codes
+    counted = (Attribute.meeting(study, condition).codes == 1) & (codes >= 0)
+    sides = pd.Categorical.from_codes((1 - codes) * counted - ~counted, SIDE.categories)
+    marked = replace(study.with_variable(SIDE, sides), events={event.name: event})
+    horizon = min(timed.horizon, 150) if timed else 10
+    survival = Survival(event=event.name, compare=SIDE.name, method="cumulative_incidence", horizon=horizon)
+    try:
+        answer = survival.answer(replace(context, cohort=marked, subgroup=Subgroup()))
+    except NotEnoughData:
+        return None
+    return replace(answer, headline=answer.headline.replace("in Rule: ", "where the rule "))
+
+
+def _verdict(question: OneRule, row: dict[str, Any]) -> str:
+    if not question.prespecified:
+        return f"Alone it has {wording.p_value(row['p'])}, which makes no allowance for a search."
+    grade = "is confirmed" if row["evidence"] == CONFIRMED else "is not confirmed"
+    return f"As a rule fixed in advance it {grade}: its weakest test has {wording.p_value(row['p_adjusted'])}."
+
+
+def _notes(question: OneRule, study: Study, rule: Sides, timed: TimedOutcome | None) -> Iterator[Note]:
+    antecedent, consequent, condition = rule
+    for name in dict.fromkeys([*antecedent.variables, *condition.variables, *study.expand(question.covariates)]):
+        late = timed and study.variables[name].known_at > timed.event.start
+        if late or any(study.leaks(name, target) for target in consequent.variables):
+            label = study.variables[name].label
+            yield Note(
+                text=f"“{label}” defines the consequent or follows it, so this predicts nothing.", level="caution"
+            )
+    if timed:
+        yield Note(
+            text="Risks count those lost before the horizon. The four-fold table and odds ratios leave them out."
+        )
+    elif any(TimedOutcome.behind(study, OneOf(name, ("yes",))) for name in consequent.variables):
+        text = "This consequent joins an event to something else, so its risk leaves out those lost early."
+        yield Note(text=text, level="caution")

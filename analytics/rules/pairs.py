@@ -1,0 +1,59 @@
+"""The two groups that a contrast compares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analytics.core import Context
+from analytics.errors import NotEnoughData, UserError, unknown
+from analytics.study import ALL, Condition, OneOf, Study
+
+
+@dataclass(frozen=True)
+class Pair:
+    study: Study
+    """The patients of either group."""
+    names: list[str]
+    members: list[np.ndarray]
+    remark: str
+
+
+def usual_pair(study: Study) -> tuple[Condition | str, Condition | str]:
+    """The first two groups, or else the two categories of the first variable that has two."""
+    if len(study.main_groups) > 1:
+        return study.main_groups[0].name, study.main_groups[1].name
+    for name in study.safe_predictors(study.default_outcome):
+        if len(categories := study.variables[name].categories) == 2:
+            return OneOf(name, categories[:1]), OneOf(name, categories[1:])
+    raise NotEnoughData("This study has no two groups to compare. Give the first as a condition, such as age >= 60.")
+
+
+def pair_of(context: Context, first: Condition | str | None, second: Condition | str | None) -> Pair:
+    """Named groups take the place of the subgroup's own group. Its filters always apply."""
+    if first is None:
+        first, usual_second = usual_pair(context.cohort)
+        second = second or usual_second
+    named = isinstance(first, str) or isinstance(second, str)
+    pool = context.subgroup.in_group(ALL).select(context.cohort) if named else context.study
+    one, name = _group(pool, first)
+    other, other_name = (~one, "the rest") if second is None else _group(pool, second)
+    names, members = [name, other_name], [each.holds(pool.patients) for each in (one, other)]
+    if (members[0] & members[1]).any():
+        raise UserError(f"“{name}” and “{other_name}” share some {pool.about.people}. Choose two that don't overlap.")
+    for each, chosen in zip(names, members, strict=True):
+        if not chosen.any():
+            raise NotEnoughData(f"Nobody here is in “{each}”. Remove a filter or choose another group.")
+    sizes = [pool.count(chosen.sum()) for chosen in members]
+    either = members[0] | members[1]
+    remark = f"Compared: {name} ({sizes[0]}) and {other_name} ({sizes[1]})."
+    return Pair(pool.take(either), names, [chosen[either] for chosen in members], remark)
+
+
+def _group(study: Study, chosen: Condition | str) -> tuple[Condition, str]:
+    if chosen in study.groups:
+        return study.groups[str(chosen)].condition, str(chosen)
+    if isinstance(chosen, str) and chosen.isidentifier():
+        raise unknown("group", chosen, study.groups)
+    condition = Condition.parse(chosen)
+    condition.test(study.patients.head(0))  # names an unknown variable, which `describe` would not
+    return condition, f"those whose {condition.describe(study.variables)}"

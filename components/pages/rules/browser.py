@@ -1,0 +1,164 @@
+"""The rule browser, for any answer with a `rules` table: a grid, two charts that follow it, and the selected rule.
+
+A panel uses it with `views=[*BROWSER]`, `follow_ups=selected_rule` and `embeds=[SELECTED]`.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import dash_bootstrap_components as dbc
+import pandas as pd
+from dash import html
+
+from analytics import Answer, wording
+from analytics.rules.sentences import CONFIRMED, Row
+from components.figures.rules.overview import rule_matrix, rule_scatter
+from components.pages.rules.detail import SELECTED, rule_fields
+from components.widgets import Chart, Column, Custom, Shown, Table, embed, go, grid, message
+from components.widgets.elements import aria, data
+from components.widgets.tables import LOOK, MOST_GRID_ROWS, MOVE
+from components.widgets.views import Options
+
+RULES_ON_A_SLIDE = 8
+ADJUSTED_P = Column(
+    "p_adjusted", "Adjusted p", "p", width=100, help="Allows for every rule that was tried. Confirmed at 0.05 or less."
+)
+_CHECKS = (
+    Column("p_permutation", "Permutation p", "p", width=120, help="Westfall and Young's adjusted p"),
+    Column("splits_survived", "Splits survived", "count", help="Splits in which it held in both halves"),
+    Column("train_confidence", "Confidence when found", "percent", digits=0, width=112),
+)
+
+
+def side_columns(rules: pd.DataFrame) -> list[Column]:
+    among = [Column("condition", "Where", width=170, wrap=True)] if (rules["condition"] != "").any() else []
+    return [
+        *among,
+        Column("antecedent", "If", width=300, wrap=True),
+        Column("consequent", "Then", width=190, wrap=True),
+        Column("evidence", "Evidence", width=120),
+    ]
+
+
+def rule_grid(shown: Shown, rules: pd.DataFrame, columns: Sequence[Column], moves: Sequence[str]) -> Any:
+    """A grid under a toolbar that assets/rules.js works. Near-copies start folded."""
+    if rules.empty:
+        return message("No rule is left to show. Loosen the threshold named above, or widen the subgroup.")
+    folded = rules["cover"] != rules["rule"]
+    copies = rules["rule"].map(rules["cover"][folded].value_counts())
+    rows = rules.assign(copies=copies, **{LOOK: rules["evidence"] + folded.map({True: " folded", False: ""})})
+    rows[MOVE] = pd.Series(moves, rules.index[: len(moves)])
+    similar = Column("copies", "Near-copies", "count", width=92, help="Rules about nearly the same patients")
+    toolbar = [
+        dbc.Input(type="search", placeholder="Find in the rules…", className="rule-search", autocomplete="off"),
+        _toggle("Confirmed only", "confirmed"),
+        _toggle(f"Show {wording.count(folded.sum(), 'near-copy', 'near-copies')}", "unfold") if folded.any() else None,
+        html.Span(className="rule-count", role="status"),
+    ]
+    selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
+    columns = [*columns, similar] if folded.any() else columns
+    table = grid(rows, columns, f"{shown.panel}-rules-grid", height=430, rowSelection=selection)
+    return html.Div([html.Div(toolbar, className="rule-toolbar"), table], className="rule-browser")
+
+
+def selected_rule(shown: Shown) -> Any:
+    """The rule that was clicked, or else the first."""
+    rules = shown.answer.tables.get("rules")
+    if rules is None or rules.empty:
+        return None
+    return embed(SELECTED, **rule_fields(rules.iloc[0]), lower=bool(shown.answer.facts.get("lower")))
+
+
+def _toggle(label: str, name: str) -> html.Button:
+    return html.Button(label, className="rule-toggle", **data(toggle=name), **aria(pressed=False))
+
+
+def _select(rule: Row) -> str:
+    settings = {f"{SELECTED.name}.{field}": value or "True" for field, value in rule_fields(rule).items()}
+    return go(settings=settings, reveal=SELECTED.name)
+
+
+def _rows(answer: Answer) -> pd.DataFrame:
+    rules = answer.tables["rules"]
+    return rules.assign(patients=rules["a"] + rules["b"])
+
+
+def _columns(answer: Answer) -> list[Column]:
+    rules, timed = answer.tables["rules"], answer.facts.get("timed")
+    risk = "Cumulative incidence at the horizon" if timed else "The share of them with the consequent"
+    return [
+        *side_columns(rules),
+        Column("patients", answer.provenance.people.capitalize(), "count", width=88, help="Who meet the “if”: a + b"),
+        Column("risk", "Risk" if timed else "Confidence", "percent", digits=0, width=78 if timed else 112, help=risk),
+        Column("risk_without", "Otherwise", "percent", digits=0, help="The same among everyone else"),
+        Column("ratio", "Ratio", "number", width=80, help="The first over the second"),
+        Column("lift", "Lift", "number", width=72, help="Confidence over the share among all who were counted"),
+        ADJUSTED_P,
+        *(column for column in _CHECKS if column.field in rules),
+    ]
+
+
+def _browser(shown: Shown) -> Any:
+    rules = _rows(shown.answer)
+    sides = rules.head(MOST_GRID_ROWS).filter(like="_where").to_dict("records")
+    return rule_grid(shown, rules, _columns(shown.answer), list(map(_select, sides)))
+
+
+def best_rules(rules: pd.DataFrame) -> pd.DataFrame:
+    return rules[rules["cover"] == rules["rule"]].head(RULES_ON_A_SLIDE)
+
+
+def _scatter_sentence(answer: Answer, _: Options) -> str:
+    rules = answer.tables["rules"]
+    if rules["lift"].isna().all():
+        return "There is no rule to draw."
+    extreme = rules.loc[rules["lift"].idxmin() if answer.facts.get("lower") else rules["lift"].idxmax()]
+    return (
+        f"The most extreme lift, {wording.number(extreme['lift'])}, rests on {extreme['a'] + extreme['b']:,} "
+        f"{answer.provenance.people} and is {extreme['evidence']}."
+    )
+
+
+def _matrix_sentence(answer: Answer, _: Options) -> str:
+    rules = answer.tables["rules"]
+    joint = rules[rules["length"] > 1]
+    confirmed = (joint["evidence"] == CONFIRMED).sum()
+    return f"Rules that combine conditions: {len(joint):,} of {len(rules):,}, with {confirmed:,} confirmed."
+
+
+GRID = Custom(
+    name="rules",
+    title="Which rules hold, and how far can they be trusted?",
+    table="rules",
+    render=_browser,
+    slide=Table(
+        name="rules",
+        title="Which rules hold, and how far can they be trusted?",
+        table="rules",
+        rows=lambda answer, _: best_rules(_rows(answer)),
+        columns=_columns,
+    ),
+    hint="A confirmed rule stands after allowing for every rule tried. An exploratory one may well be chance. "
+    "Click a rule to examine it.",
+)
+BROWSER = (
+    GRID,
+    Chart(
+        name="rule-scatter",
+        title="How common and how strong is each rule?",
+        table="rules",
+        draw=rule_scatter,
+        sentence=_scatter_sentence,
+        hint="The points follow the list's filters. Click one to examine its rule.",
+        half=True,
+    ),
+    Chart(
+        name="rule-matrix",
+        title="Which variables work together?",
+        table="rules",
+        draw=rule_matrix,
+        sentence=_matrix_sentence,
+        hint="A square is the best listed rule with both variables; on the diagonal, with one. Outlined if confirmed.",
+        half=True,
+    ),
+)

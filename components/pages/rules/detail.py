@@ -1,0 +1,195 @@
+"""One rule, selected from a list or typed."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from analytics import Answer, NotEnoughData, Study, wording
+from analytics.cohort.choosing import key_variables
+from analytics.rules import OneRule
+from analytics.rules.attributes import Attribute
+from analytics.rules.sentences import Row, rule_patients
+from analytics.stats.multiplicity import ALPHA
+from components.figures.cohort.survival import event_curves
+from components.figures.rules.detail import condition_bars, group_bars
+from components.pages.rules.form import HORIZON, usual_horizon
+from components.widgets import Chart, Choices, Column, Custom, Panel, Shown, Switch, Table, Text, button, go, options
+from components.widgets.controls import Settings
+from components.widgets.tables import plain_table
+from components.widgets.views import Options
+
+SYNTAX = 'As in: age >= 48 and (bmi >= 30 or smoking == "never"). The data dictionary lists the names.'
+MEASURES = (Column("measure", "Measure"), Column("value", "Estimate (95% interval)", "figure"))
+
+
+def rule_fields(rule: Row) -> dict[str, Any]:
+    return {side: rule[f"{side}_where"] or None for side in ("antecedent", "consequent", "condition")}
+
+
+def _estimate(row: Row, name: str, write: Any, low: str = "", high: str = "") -> str:
+    bounds = row[low or f"{name}_low"], row[high or f"{name}_high"]
+    return write(row[name]) + ("" if pd.isna(bounds[0]) else f" ({write(bounds[0])} to {write(bounds[1])})")
+
+
+def _measures(answer: Answer, _: Options) -> pd.DataFrame:
+    rule = answer.tables["rules"].iloc[0]
+    rows = {
+        "Risk with the rule": _estimate(rule, "risk", lambda risk: wording.percent(risk, 1)),
+        "Risk without it": _estimate(rule, "risk_without", lambda risk: wording.percent(risk, 1)),
+        "Risk ratio": _estimate(rule, "ratio", lambda ratio: wording.number(ratio, 2)),
+        "Difference, in points": _estimate(rule, "difference", lambda difference: wording.number(100 * difference)),
+        "Fisher's test, one-sided": wording.p_value(rule["p"]),
+        **({"Log-rank test, one-sided": wording.p_value(rule["p_logrank"])} if answer.facts["timed"] else {}),
+    }
+    return pd.DataFrame({"measure": list(rows), "value": list(rows.values())})
+
+
+def _fourfold(shown: Shown) -> Any:
+    answer, people = shown.answer, shown.answer.provenance.people
+    rule = answer.tables["rules"].iloc[0]
+    a, b, c, d = (int(rule[cell]) for cell in "abcd")
+    cells = pd.DataFrame(
+        [("Rule holds", a, b, a + b), ("Does not hold", c, d, c + d), ("All counted", a + c, b + d, a + b + c + d)],
+        columns=["side", "yes", "no", "all"],
+    )
+    outcome = Column("yes", wording.capitalised(rule["consequent"]), "count")
+    table = plain_table(
+        cells, [Column("side", ""), outcome, Column("no", "Not so", "count"), Column("all", "All", "count")]
+    )
+    left_out = (
+        f"Support {wording.percent(rule['support'], 1)}, confidence {wording.percent(rule['confidence'], 1)}, lift "
+        f"{wording.number(rule['lift'], 2)}. Left out for an unknown value: {shown.study.count(rule['left_out'])}."
+    )
+    if answer.facts["timed"]:
+        left_out += " The risks also count those who were lost before the horizon, so they differ from confidence."
+    everyone = rule_patients(rule, outcome_known=False)
+    buttons = [
+        button(
+            f"Make these {a + b:,} {people} the subgroup",
+            go(page="cohort", where=rule_patients(rule)),
+            "btn btn-sm btn-primary",
+        ),
+        button("The same, with those lost early", go(page="cohort", where=everyone)) if answer.facts["timed"] else None,
+        button("Follow up with tests", go(page="cohort", tab="follow-up", where=everyone)),
+    ]
+    halves = [html.Div([table, html.P(left_out, className="aside")]), plain_table(_measures(answer, {}), MEASURES)]
+    return [html.Div(halves, className="rule-halves"), html.Div(buttons, className="rule-actions")]
+
+
+def _conditions_sentence(answer: Answer, _: Options) -> str:
+    steps = answer.tables["conditions"]
+    if len(steps) == 1:
+        return f"Its only condition has a risk ratio of {wording.number(steps['ratio'].iloc[0])}."
+    weakest = steps.loc[steps["p"].idxmax()]
+    verdict = "Each condition adds to the others" if weakest["p"] <= ALPHA else "Not every condition is shown to add"
+    return f"{verdict}; the weakest is “{weakest['antecedent']}” ({wording.p_value(weakest['p'])})."
+
+
+def _groups_sentence(answer: Answer, _: Options) -> str:
+    groups = answer.tables["groups"]
+    return (
+        f"The risk ratio is {wording.listing(f'{wording.number(g.ratio)} in {g.group}' for g in groups.itertuples())}."
+    )
+
+
+def _odds(answer: Answer, _: Options) -> pd.DataFrame:
+    odds = answer.tables["odds"]
+    texts = [_estimate(row, "odds_ratio", lambda x: wording.number(x, 2), "low", "high") for _, row in odds.iterrows()]
+    return odds.assign(estimate=texts)
+
+
+def _odds_sentence(answer: Answer, _: Options) -> str:
+    crude, *adjusted = (wording.number(each, 2) for each in answer.tables["odds"]["odds_ratio"])
+    return f"The odds ratio is {crude}" + (f", and {adjusted[0]} after adjustment." if adjusted else ", unadjusted.")
+
+
+def _first_rule(study: Study) -> Settings:
+    """The top category of a key variable, as an example to edit."""
+    outcome = study.default_outcome
+    for name in key_variables(study):
+        if not study.leaks(name, outcome) and (categories := Attribute.of(study, name).categories):
+            return {"antecedent": categories[-1], "consequent": outcome, "horizon": usual_horizon(study)}
+    raise NotEnoughData("This study has no variable to make a rule of.")
+
+
+_TITLE = "How far does this rule hold?"
+SELECTED = Panel(
+    name="rule",
+    question=OneRule,
+    controls=[
+        Text("antecedent", "Selected rule: if", help=SYNTAX),
+        Text("consequent", "Then", help="A condition, or the name of an event."),
+        HORIZON,
+    ],
+    expert=[
+        Text("condition", "Only where", placeholder="Everyone", help=SYNTAX),
+        Switch("lower", "Test for a lower risk"),
+    ],
+    views=[
+        Custom(
+            name="fourfold",
+            title=_TITLE,
+            table="rules",
+            render=_fourfold,
+            slide=Table(name="fourfold", title=_TITLE, table="rules", rows=_measures, columns=MEASURES),
+        ),
+        Chart(
+            name="conditions",
+            title="What does each condition add?",
+            table="conditions",
+            draw=condition_bars,
+            sentence=_conditions_sentence,
+            hint="Each is judged among those whom the other conditions leave undecided. Whiskers are 95% intervals.",
+            half=True,
+        ),
+        Table(
+            name="odds",
+            title="Does it survive adjustment?",
+            table="odds",
+            rows=_odds,
+            columns=lambda answer: [
+                Column("model", "Model"),
+                Column("patients", answer.provenance.people.capitalize(), "count"),
+                Column("cases", "Cases", "count"),
+                Column("estimate", "Odds ratio (95% interval)", "figure"),
+            ],
+            sentence=_odds_sentence,
+            controls=lambda _: [Choices("covariates", "Adjust for", options.blocks_and_variables, "Nothing")],
+            half=True,
+        ),
+        Chart(
+            name="curves",
+            title=lambda answer: f"{answer.facts['event']}: how does the risk build up?",
+            table="curves",
+            draw=lambda answer, _: event_curves(answer, {"scale": "risk"}),
+            sentence=lambda answer, _: answer.facts["curves"],
+            hint="Shaded bands are 95% intervals. The test covers all of follow-up, and allows for no search.",
+            half=True,
+        ),
+        Chart(
+            name="groups",
+            title="Does it hold in each group?",
+            table="groups",
+            draw=group_bars,
+            sentence=_groups_sentence,
+            hint="In colour, those who meet the rule; in grey, the rest of the group. Click a bar for its patients.",
+            half=True,
+        ),
+    ],
+)
+TYPED = replace(
+    SELECTED,
+    name="typed-rule",
+    defaults=_first_rule,
+    controls=[
+        Text("antecedent", "If", help=SYNTAX),
+        *SELECTED.controls[1:],
+        Switch(
+            "prespecified",
+            "Fixed in advance",
+            help="Only a rule chosen before seeing these data can be confirmed here.",
+        ),
+    ],
+)

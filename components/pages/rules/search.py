@@ -1,0 +1,60 @@
+"""The search for rules."""
+
+from dataclasses import replace
+
+from dash import html
+
+from analytics import wording
+from analytics.rules import Rules
+from components.pages.rules.browser import BROWSER, GRID, selected_rule
+from components.pages.rules.detail import SELECTED
+from components.pages.rules.form import DISPLAY_OPTIONS, LANGUAGE, SIDES, THRESHOLDS, SearchSize, opening_search
+from components.widgets import Choice, Panel, Shown, Text, Toggle
+
+
+def _cut_editor(shown: Shown) -> html.Details | None:
+    cuts = shown.answer.tables["cuts"].groupby(["variable", "label"], sort=False)["cut"]
+    boxes = [
+        Text(f"cuts.{name}", label).render(
+            shown.panel, shown.study, {f"cuts.{name}": ", ".join(map(wording.exact, own))}
+        )
+        for (name, label), own in cuts
+    ]
+    hint = html.P("A value equal to a cut lies above it. Empty a box to return to the usual cuts.", className="aside")
+    content = [html.Summary("Edit the cuts of numbers"), html.Div(boxes, className="controls"), hint]
+    return (
+        html.Details(content, className="expert rule-cuts", open=bool(shown.answer.provenance.question["cuts"]))
+        if boxes
+        else None
+    )
+
+
+SEARCH = Panel(
+    name="rules",
+    question=Rules,
+    defaults=opening_search,
+    options=DISPLAY_OPTIONS,
+    controls=[*SIDES, SearchSize("rules", "rules to try")],
+    expert=[
+        *THRESHOLDS,
+        Toggle(
+            "keep",
+            "Keep",
+            {"productive": "Productive", "all": "All"},
+            help="In a productive rule, each condition adds to the others.",
+        ),
+        Choice(
+            "correction", "Correction", {"layered": "Layered Bonferroni", "benjamini_yekutieli": "Benjamini–Yekutieli"}
+        ),
+        Choice(
+            "validation",
+            "Validation",
+            {"none": "None", "holdout": "Find on half, test on the rest", "repeated": "Ten splits, for stability"},
+        ),
+        Toggle("permutations", "Permutation test", {0: "Off", 199: "199", 999: "999"}, help="Westfall and Young's."),
+        *LANGUAGE,
+    ],
+    views=[replace(GRID, render=lambda shown: [GRID.render(shown), _cut_editor(shown)]), *BROWSER[1:]],
+    follow_ups=selected_rule,
+    embeds=[SELECTED],
+)
