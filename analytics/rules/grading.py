@@ -44,6 +44,12 @@ def grade_rules(
     return table.replace({"antecedent": {"": "everyone"}, "antecedent_where": {"": str(EVERYONE)}})
 
 
+def clauses_of(antecedent: Condition) -> list[tuple[Condition, ...]]:
+    """The conjuncts, each as its options. A disjunction on one variable is a single literal."""
+    conjuncts = antecedent.parts if isinstance(antecedent, AllOf) else (antecedent,)
+    return [each.parts if isinstance(each, AnyOf) and len(each.variables) > 1 else (each,) for each in conjuncts]
+
+
 def _encode(study: Study, rules: Sequence[tuple[Condition, ...]]) -> tuple[Vocabulary, Found]:
     @cache
     def literal(condition: Condition) -> Literal:
@@ -53,8 +59,7 @@ def _encode(study: Study, rules: Sequence[tuple[Condition, ...]]) -> tuple[Vocab
         return ((literal(condition),),)
 
     def terms(antecedent: Condition, _: Condition, condition: Condition = EVERYONE) -> list[Cedent]:
-        conjuncts = antecedent.parts if isinstance(antecedent, AllOf) else (antecedent,)
-        clauses = [(part.parts if isinstance(part, AnyOf) else ()) or (part,) for part in conjuncts]
+        clauses = clauses_of(antecedent)
         return [() if condition == EVERYONE else whole(condition), *((tuple(map(literal, each)),) for each in clauses)]
 
     lefts = [terms(*rule) for rule in rules]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -14,7 +15,7 @@ from analytics.cohort.choosing import main_event
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData, UserError
 from analytics.rules.attributes import Attribute
-from analytics.rules.grading import grade_rules
+from analytics.rules.grading import clauses_of, grade_rules
 from analytics.rules.odds import odds_ratios
 from analytics.rules.outcomes import TimedOutcome, event_consequent
 from analytics.rules.sentences import CONFIRMED, finding
@@ -35,7 +36,7 @@ def examine(question: OneRule, context: Context) -> Answer:
     cohort, consequent = _consequent(question, context.cohort)
     study, condition = context.subgroup.select(cohort), question.condition or EVERYONE
     rule = question.antecedent, consequent, condition
-    steps = list(_steps(*rule))
+    steps = list(islice(_steps(*rule), MOST_LITERALS + 1))
     if not 0 < len(steps) <= MOST_LITERALS:
         raise UserError(f"A rule needs between 1 and {MOST_LITERALS} conditions, such as age >= 48.")
     table = grade_rules(study, [rule], confirmable=question.prespecified, lower=question.lower)
@@ -70,12 +71,11 @@ def _consequent(question: OneRule, study: Study) -> tuple[Study, Condition]:
 
 def _steps(antecedent: Condition, consequent: Condition, condition: Condition) -> Iterator[Sides]:
     """Each literal as a rule of its own, among those whose place in the whole rule it decides."""
-    clauses = antecedent.parts if isinstance(antecedent, AllOf) else (antecedent,)
-    for i, clause in enumerate(clauses):
-        options = clause.parts if isinstance(clause, AnyOf) and len(clause.variables) > 1 else (clause,)
+    clauses = clauses_of(antecedent)
+    for i, options in enumerate(clauses):
+        met = [AnyOf.of(*other) for other in clauses[:i] + clauses[i + 1 :]]
         for j, option in enumerate(options):
-            unmet = (~other for other in options[:j] + options[j + 1 :])
-            yield option, consequent, AllOf.of(condition, *clauses[:i], *clauses[i + 1 :], *unmet)
+            yield option, consequent, AllOf.of(condition, *met, *(~other for other in options[:j] + options[j + 1 :]))
 
 
 def _by_group(cohort: Study, subgroup: Subgroup, rule: Sides, lower: bool) -> list[pd.DataFrame]:

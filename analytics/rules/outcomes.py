@@ -25,18 +25,25 @@ class TimedOutcome:
     def behind(cls, study: Study, consequent: Condition) -> Self | None:
         if isinstance(consequent, Not) and (opposite := cls.behind(study, consequent.part)):
             return replace(opposite, happens=not opposite.happens)
-        if not isinstance(consequent, OneOf) or len(consequent.categories) != 1:
+        arguments = within_arguments(consequent)
+        if not isinstance(consequent, OneOf) or not arguments or arguments[0] not in study.events:
             return None
-        call = CALL.fullmatch(consequent.variable)
-        if not call or call["recipe"] != "within" or call["source"] not in study.events:
-            return None
-        horizon, start, *_ = *map(float, call["numbers"].split(",")[1:]), 0
-        return cls(replace(study.events[call["source"]], start=start), horizon, consequent.categories == (YES,))
+        event, horizon, start = arguments
+        return cls(replace(study.events[event], start=start), horizon, consequent.categories == (YES,))
 
     def follow_up(self) -> tuple[np.ndarray, np.ndarray]:
         """The years and status of the patients at risk, censored at the horizon."""
         years, status = self.event.years[self.event.at_risk], self.event.status[self.event.at_risk]
         return np.minimum(years, self.horizon), np.where(years > self.horizon, CENSORED, status)
+
+
+def within_arguments(consequent: Condition) -> tuple[str, float, float] | None:
+    """The event, horizon and start, if the consequent is one category of a `within` recipe."""
+    single = isinstance(consequent, OneOf) and len(consequent.categories) == 1
+    if not single or not (call := CALL.fullmatch(consequent.variables[0])) or call["recipe"] != "within":
+        return None
+    horizon, start, *_ = *map(float, call["numbers"].split(",")[1:]), 0
+    return call["source"], horizon, start
 
 
 def event_consequent(study: Study, event: str, horizon: float) -> tuple[Study, OneOf]:

@@ -62,7 +62,23 @@ class Part(_Frozen):
         return self
 
 
-class Search(Question):
+class DottedKeys(Question):
+    @model_validator(mode="before")
+    @classmethod
+    def _dotted_keys(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """Reads "cuts.age" as TOML would, so that a form or a link can set one entry of a table."""
+        nested = {key: deepcopy(value) for key, value in fields.items() if "." not in key}
+        for key in (key for key in fields if "." in key):
+            *path, last = key.split(".", 2 if key.startswith(("parts.", "literals.")) else 1)
+            table = nested
+            for step in path:
+                if not isinstance(table := table.setdefault(step, {}), dict):
+                    raise UserError(f"“{key}” can't be set, because “{step}” is not a table.")
+            table[last] = fields[key]
+        return nested
+
+
+class Search(DottedKeys):
     """The fields that every question about a space of rules shares."""
 
     antecedent: Names = ()
@@ -97,20 +113,6 @@ class Search(Question):
     critical_level: float = Field(0.05, gt=0, lt=1)
     max_rules: int = Field(1_000_000, ge=1, le=MOST_RULES)
     max_candidates: int = Field(MOST_CANDIDATES, ge=1, le=MOST_CANDIDATES)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _dotted_keys(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """Reads "cuts.age" as TOML would, so that a form or a link can set one entry of a table."""
-        nested = {key: deepcopy(value) for key, value in fields.items() if "." not in key}
-        for key in (key for key in fields if "." in key):
-            *path, last = key.split(".", 2 if key.startswith(("parts.", "literals.")) else 1)
-            table = nested
-            for step in path:
-                if not isinstance(table := table.setdefault(step, {}), dict):
-                    raise UserError(f"“{key}” can't be set, because “{step}” is not a table.")
-            table[last] = fields[key]
-        return nested
 
     @field_validator("quantifiers")
     @classmethod

@@ -1,5 +1,6 @@
 """The Rules page."""
 
+from components.pages.followup import AGAINST_TREES
 from components.pages.rules.contrast import CONTRAST
 from components.pages.rules.detail import TYPED
 from components.pages.rules.search import SEARCH
@@ -13,5 +14,6 @@ PAGE = Page(
         Tab("search", "Find rules", [SEARCH]),
         Tab("test", "Test a rule", [TYPED]),
         Tab("contrast", "Between groups", [CONTRAST]),
+        AGAINST_TREES,
     ],
 )

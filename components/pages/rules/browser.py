@@ -73,9 +73,10 @@ def _toggle(label: str, name: str) -> html.Button:
     return html.Button(label, className="rule-toggle", **data(toggle=name), **aria(pressed=False))
 
 
-def _select(rule: Row) -> str:
-    settings = {f"{SELECTED.name}.{field}": value or "True" for field, value in rule_fields(rule).items()}
-    return go(settings=settings, reveal=SELECTED.name)
+def _select(rule: Row, first: Row) -> str:
+    # The first rule's condition is the panel's preset, so a rule with none must override it.
+    fields = rule_fields(rule) | ({"condition": rule["condition_where"] or "True"} if first["condition_where"] else {})
+    return go(settings={f"{SELECTED.name}.{field}": value for field, value in fields.items()}, reveal=SELECTED.name)
 
 
 def _rows(answer: Answer) -> pd.DataFrame:
@@ -101,7 +102,7 @@ def _columns(answer: Answer) -> list[Column]:
 def _browser(shown: Shown) -> Any:
     rules = _rows(shown.answer)
     sides = rules.head(MOST_GRID_ROWS).filter(like="_where").to_dict("records")
-    return rule_grid(shown, rules, _columns(shown.answer), list(map(_select, sides)))
+    return rule_grid(shown, rules, _columns(shown.answer), [_select(rule, sides[0]) for rule in sides])
 
 
 def best_rules(rules: pd.DataFrame) -> pd.DataFrame:

@@ -6,12 +6,14 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from analytics import Answer, NotEnoughData, Study, wording
+from analytics import Answer, Condition, NotEnoughData, Study, wording
 from analytics.cohort.choosing import key_variables
 from analytics.rules import OneRule
 from analytics.rules.attributes import Attribute
+from analytics.rules.outcomes import YES, within_arguments
 from analytics.rules.sentences import Row, rule_patients
 from analytics.stats.multiplicity import ALPHA
+from analytics.study import OneOf
 from components.figures.cohort.survival import event_curves
 from components.figures.rules.detail import condition_bars, group_bars
 from components.pages.rules.form import HORIZON, usual_horizon
@@ -25,7 +27,13 @@ MEASURES = (Column("measure", "Measure"), Column("value", "Estimate (95% interva
 
 
 def rule_fields(rule: Row) -> dict[str, Any]:
-    return {side: rule[f"{side}_where"] or None for side in ("antecedent", "consequent", "condition")}
+    """An event goes by its name and horizon, which are easier to edit than its recipe."""
+    fields = {side: rule[f"{side}_where"] or None for side in ("antecedent", "consequent", "condition")}
+    consequent = Condition.parse(rule["consequent_where"])
+    match within_arguments(consequent):
+        case (event, horizon, 0) if consequent == OneOf(consequent.variables[0], (YES,)):
+            return fields | {"consequent": event, "horizon": horizon}
+    return fields
 
 
 def _estimate(row: Row, name: str, write: Any, low: str = "", high: str = "") -> str:

@@ -20,7 +20,7 @@ from components.widgets.tables import MOST_GRID_ROWS
 RUNS_UNASKED = 50_000_000
 """A larger search waits for a click."""
 DISPLAY_OPTIONS = {"adding": ""}
-SELECTION = ("rule.antecedent", "rule.consequent", "rule.condition")
+SELECTION = ("rule.antecedent", "rule.consequent", "rule.condition", "rule.horizon")
 
 
 def usual_horizon(study: Study) -> float:

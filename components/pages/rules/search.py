@@ -2,32 +2,12 @@
 
 from dataclasses import replace
 
-from dash import html
-
-from analytics import wording
 from analytics.rules import Rules
 from components.pages.rules.browser import BROWSER, GRID, selected_rule
+from components.pages.rules.cuts import cut_editor
 from components.pages.rules.detail import SELECTED
 from components.pages.rules.form import DISPLAY_OPTIONS, LANGUAGE, SIDES, THRESHOLDS, SearchSize, opening_search
-from components.widgets import Choice, Panel, Shown, Text, Toggle
-
-
-def _cut_editor(shown: Shown) -> html.Details | None:
-    cuts = shown.answer.tables["cuts"].groupby(["variable", "label"], sort=False)["cut"]
-    boxes = [
-        Text(f"cuts.{name}", label).render(
-            shown.panel, shown.study, {f"cuts.{name}": ", ".join(map(wording.exact, own))}
-        )
-        for (name, label), own in cuts
-    ]
-    hint = html.P("A value equal to a cut lies above it. Empty a box to return to the usual cuts.", className="aside")
-    content = [html.Summary("Edit the cuts of numbers"), html.Div(boxes, className="controls"), hint]
-    return (
-        html.Details(content, className="expert rule-cuts", open=bool(shown.answer.provenance.question["cuts"]))
-        if boxes
-        else None
-    )
-
+from components.widgets import Choice, Panel, Toggle
 
 SEARCH = Panel(
     name="rules",
@@ -54,7 +34,7 @@ SEARCH = Panel(
         Toggle("permutations", "Permutation test", {0: "Off", 199: "199", 999: "999"}, help="Westfall and Young's."),
         *LANGUAGE,
     ],
-    views=[replace(GRID, render=lambda shown: [GRID.render(shown), _cut_editor(shown)]), *BROWSER[1:]],
+    views=[replace(GRID, render=lambda shown: [GRID.render(shown), cut_editor(shown)]), *BROWSER[1:]],
     follow_ups=selected_rule,
     embeds=[SELECTED],
 )
