@@ -1,0 +1,65 @@
+"""A patient's visits and events, against the bands of their group."""
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.core import Answer, Context
+from analytics.explain.bands import VisitBands, numeric_measurements
+from analytics.explain.case import Case
+from analytics.explain.what_if import across_visits
+from analytics.study import ALL, HAPPENED, Study, Subgroup, Variable
+
+
+def visits(case: Case, context: Context) -> Answer:
+    study, position = case.study, case.position
+    if position is None or not study.measurements:
+        return Answer({})
+    # The whole study keeps its examinations between questions, while a subgroup would have to merge them again.
+    whole = context.cohort
+    patient = position if study is whole else whole.patients.index.get_loc(study.patients.index[position])
+    own = whole.examinations.iloc[slice(*whole.examinations["patient"].searchsorted([patient, patient + 1]))]
+    chances = across_visits(case, own)
+    if not (measurements := numeric_measurements(study, case.question.measurements)):
+        return chances
+    record = study.patients.iloc[[position]]
+    group = next((each.name for each in study.main_groups if each.condition.holds(record)[0]), ALL)
+    bands = context.ask(VisitBands(measurements=case.question.measurements), Subgroup(group=group))
+    names = [each.name for each in measurements]
+    columns = {
+        "variable": np.repeat(names, len(own)),
+        "years": np.tile(own["time"], len(names)),
+        "value": own[names].to_numpy(float).T.ravel(),
+    }
+    tables = {"visits": pd.DataFrame(columns).dropna(), "events": _events(study, position)}
+    facts = {
+        "history": _sentence(own, tables["events"], bands.tables["bands"], measurements),
+        "measurements": [{"name": each.name, "title": each.title, "cuts": list(each.cuts)} for each in measurements],
+        "band_group": group,
+        "band_label": f"{bands.provenance.subgroup}, n = {bands.provenance.patients:,}",
+    }
+    return Answer(tables | bands.tables | chances.tables, facts=facts | chances.facts)
+
+
+def _events(study: Study, position: int) -> pd.DataFrame:
+    happened = [each for each in study.events.values() if each.status[position] == HAPPENED]
+    rows = [(each.name, each.label, float(each.time[position])) for each in happened]
+    return pd.DataFrame(sorted(rows, key=lambda row: row[2]), columns=["event", "label", "years"])
+
+
+def _sentence(own: pd.DataFrame, events: pd.DataFrame, bands: pd.DataFrame, measurements: list[Variable]) -> str:
+    if own.empty:
+        return "No examination was recorded."
+    time = own["time"].to_numpy()
+    text = f"{wording.count(len(own), 'examination')} over {wording.number(np.ptp(time))} years."
+    above, below = [], []
+    for each in measurements:
+        band, values = bands[bands["variable"] == each.name], own[each.name].to_numpy()
+        if len(band) and (known := np.isfinite(values).sum()):
+            low, high = (np.interp(time, band["years"], band[end]) for end in ("p25", "p75"))
+            above += [wording.in_sentence(each.label)] * int((values > high).sum() > known / 2)
+            below += [wording.in_sentence(each.label)] * int((values < low).sum() > known / 2)
+    for labels, quarter in ((above, "top"), (below, "bottom")):
+        text += f" Mostly in the group's {quarter} quarter: {wording.listing(labels)}." if labels else ""
+    dated = [f"{wording.in_sentence(row.label)} (year {wording.number(row.years)})" for row in events.itertuples()]
+    return text + (f" Events: {wording.listing(dated)}." if dated else " No event was recorded.")

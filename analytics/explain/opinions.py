@@ -1,0 +1,70 @@
+"""What other models say of the case: the ensemble's votes, and the nearest prototype patients."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from analytics import wording
+from analytics.core import Answer, Context
+from analytics.explain.case import Case, value_text
+from analytics.explain.training import training_rows
+from analytics.models.names import ENSEMBLE
+
+MOST_PROTOTYPES = 5
+MOST_DIFFERENCES = 3
+
+
+def second_opinions(case: Case, _: Context) -> Answer:
+    parts = [_votes(case), _prototypes(case)]
+    return Answer(
+        {name: table for part in parts for name, table in part.tables.items()},
+        facts={name: fact for part in parts for name, fact in part.facts.items()},
+        patient_level=("prototypes",),
+    )
+
+
+def _votes(case: Case) -> Answer:
+    models, facts, row = case.trained.models, case.trained.facts, replace(case.table, values=case.row[None])
+    ensemble = models[f"{ENSEMBLE}/{case.fold}"]
+    said = {name: str(models[f"{name}/{case.fold}"].predict(row)[0]) for name in ensemble.learners_}
+    votes = ensemble.votes(said)
+    chances = votes.groupby("class")["chance"].mean()
+    name = facts["focus"] if len(chances) == 2 else chances.idxmax()
+    prior = ensemble.prior_[case.judge.classes.index(name)]
+    sentence = (
+        f"{list(said.values()).count(name)} of {len(said)} learners say “{name}”. Trusting each by its record, the "
+        f"ensemble puts “{name}” at {wording.percent(chances[name])}, against {wording.percent(prior)} in training."
+    )
+    votes = votes[votes["class"] == name].reset_index(drop=True)
+    votes.insert(1, "label", votes["learner"].map(facts["voters"]))
+    return Answer({"votes": votes}, facts={"votes": sentence, "voted_on": name, "prior": float(prior)})
+
+
+def _prototypes(case: Case) -> Answer:
+    model = case.trained.models.get(f"sbl/{case.fold}")
+    if model is None or np.isnan(case.row).all():
+        return Answer({})
+    away = model.prototype_distances(replace(case.table, values=case.row[None]))[0]
+    nearest = np.argsort(away, kind="stable")[:MOST_PROTOTYPES]
+    positions = np.flatnonzero(training_rows(case.patients, case.fold))[model.prototypes_[nearest]]
+    table = case.patients[["patient", "actual"]].iloc[positions].reset_index(drop=True)
+    differences = [_differences(case, case.table.values[position], model.metric.weights) for position in positions]
+    sentence = (
+        f"The similarity learner lets {case.study.count(len(away))} stand for all. "
+        f"The nearest of them had the outcome “{table['actual'].iloc[0]}”."
+    )
+    table = table.assign(distance=away[nearest], differences=differences)
+    return Answer({"prototypes": table}, facts={"prototypes": sentence})
+
+
+def _differences(case: Case, other: np.ndarray, weights: np.ndarray) -> str:
+    """Where a prototype differs most from the case, among the variables that the learner's distance uses."""
+    deviations = pd.DataFrame(case.judge.training.values).std().to_numpy()
+    gaps = weights * np.nan_to_num(np.abs(other - case.row) / np.maximum(deviations, 1e-12))
+    columns = [column for column in np.argsort(-gaps, kind="stable")[:MOST_DIFFERENCES] if gaps[column]]
+    texts = [
+        f"{case.label(column)} {value_text(case.variables[column], other[column])} (here {case.text(column)})"
+        for column in columns
+    ]
+    return "; ".join(texts) or "none"

@@ -1,0 +1,1 @@
+"""Figures that explain one patient."""

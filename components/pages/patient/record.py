@@ -1,0 +1,102 @@
+"""The patient's card: stepping through the subgroup, and the values to change. assets/patient.js reads the form."""
+
+import json
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import html
+
+from analytics import Answer, wording
+from analytics.explain.wording import short
+from components.pages.patient.moves import case_settings, scope_of, step_to
+from components.widgets import Shown, button, go
+from components.widgets.elements import aria, data, icon
+from components.widgets.views import Options
+
+MOST_IN_VIEW = 12
+
+
+def title(answer: Answer) -> str:
+    patient = answer.facts["patient"]
+    return f"{wording.capitalised(answer.facts['person'])} {patient}" if patient else "A typed case"
+
+
+def sentence(answer: Answer, _: Options) -> str:
+    facts = answer.facts
+    if not facts["patient"]:
+        return "Fill in what is known, and leave the rest empty."
+    outcome = f"“{facts['actual']}”" if facts["actual"] else "unknown"
+    return f"Real outcome: {outcome}. The model did not train on this {facts['person']}."
+
+
+def record(shown: Shown) -> html.Div:
+    answer, facts = shown.answer, shown.answer.facts
+    rows = answer.tables["values"].to_dict("records")
+    in_view = sorted(rows, key=lambda row: not row["used"])[:MOST_IN_VIEW]
+    rest = [row for row in rows if row not in in_view]
+    fields = [_field(row, answer) for row in rows if row in in_view]
+    more = [html.Summary(wording.count(len(rest), "more value")), *(_field(row, answer) for row in rest)]
+    undo = button("Undo the changes", step_to(answer, facts["patient"]), "link")
+    blank = go(settings=case_settings(patient=None, values={}))
+    return html.Div(
+        [
+            _stepper(answer),
+            html.Div([html.Span("Value"), html.Span("± spread")], className="field field-heads"),
+            *fields,
+            html.Details(more, className="expert", hidden=not rest),
+            html.Div(
+                [button("Type a new case", blank), undo if any(row["changed"] for row in rows) else None],
+                className="record-actions",
+            ),
+        ],
+        className="record",
+        **data(patient=facts["patient"], scope=json.dumps(scope_of(answer))),
+    )
+
+
+def _stepper(answer: Answer) -> html.Div:
+    facts = answer.facts
+    back, on = (
+        button(icon(sign), step_to(answer, facts[way]), disabled=not facts[way], **aria(label=way.capitalize()))
+        for way, sign in (("previous", "chevron-left"), ("next", "chevron-right"))
+    )
+    outside = "not in this subgroup" if facts["patient"] else ""
+    place = f"{facts['place']:,} of {answer.provenance.patients:,}" if facts["place"] else outside
+    finder = _input("Identifier", facts["patient"], "Identifier", role="finder")
+    return html.Div([back, finder, on, html.Span(place, className="place")], className="stepper")
+
+
+def _field(row: dict[Any, Any], answer: Answer) -> html.Div:
+    label = f"{row['label']} ({row['unit']})" if row["unit"] else row["label"]
+    if categories := answer.facts["categories"].get(row["variable"]):
+        choices: Any = [{"label": name or "unknown", "value": name} for name in ("", *categories)]
+        select = dbc.Select(choices, row["value"], size="sm")
+        inputs = [html.Label([html.Span(label, className="visually-hidden"), select], **data(role="value"))]
+    else:
+        own = answer.provenance.question["spreads"].get(row["variable"])
+        inputs = [
+            _input(label, row["value"], "unknown", role="value"),
+            _input(
+                f"Spread of {label}", "" if own is None else wording.exact(own), short(row["spread"]), role="spread"
+            ),
+        ]
+    remarks = [
+        *[f"Recorded: {row['recorded'] or 'unknown'}."] * row["changed"],
+        *[f"Outside the study's range, {short(row['low'])} to {short(row['high'])}."] * row["out_of_range"],
+    ]
+    marks = [name.replace("_", "-") for name in ("used", "changed", "out_of_range") if row[name]]
+    return html.Div(
+        [
+            html.Span(label, className="field-name", **aria(hidden=True)),
+            *inputs,
+            html.Small(" ".join(remarks), className="remark"),
+            html.Small(className="refusal", role="alert"),
+        ],
+        className=" ".join(["field", *marks]),
+        **data(variable=row["variable"], recorded=row["recorded"]),
+    )
+
+
+def _input(label: str, value: str, placeholder: str, role: str) -> html.Label:
+    box = dbc.Input(value=value, placeholder=placeholder, size="sm", autocomplete="off")
+    return html.Label([html.Span(label, className="visually-hidden"), box], **data(role=role))
