@@ -22,8 +22,8 @@ MOST_POINTS_DRAWN = 1000
 def map_density(question: Density, context: Context) -> Answer:
     sides = sides_of(context, question.split)
     study = sides.study
-    x = numeric(study, question.x or default_number(study, [*sides.split.variables, *filter(None, [question.y])]))
-    y = numeric(study, question.y or default_number(study, [*sides.split.variables, x.name]))
+    x = numeric(study, question.x or default_number(study, sides.split.variables, taken=question.y))
+    y = numeric(study, question.y or default_number(study, sides.split.variables, taken=x.name))
     if x == y:
         raise UserError(f"{x.label} is on both axes. Choose two different measurements.")
     both = study.patients[[x.name, y.name]].set_axis(["x", "y"], axis=1)

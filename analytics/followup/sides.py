@@ -7,8 +7,10 @@ import numpy as np
 from analytics import wording
 from analytics.cohort.comparison import REST
 from analytics.core import Context, Note
-from analytics.study import ALL, EVERYONE, AllOf, Between, Condition, OneOf, Study, Subgroup
-from analytics.study.recipes import within
+from analytics.errors import NotEnoughData
+from analytics.rules.attributes import Attribute
+from analytics.rules.outcomes import describe_consequent, event_consequent
+from analytics.study import ALL, EVERYONE, AllOf, Condition, Known, Study, Subgroup
 
 DEFAULT_HORIZON = 10
 
@@ -48,25 +50,32 @@ def sides_of(context: Context, split: Condition | None) -> Sides:
     if split is not None:
         return _divided(context.study, split)
     if subgroup.where:
-        sides = _divided(Subgroup(group=subgroup.group).select(cohort), AllOf.of(*subgroup.where))
-        return replace(sides, filters=(EVERYONE, None))
+        return _by_filters(cohort, subgroup)
     if subgroup.group != ALL:
         group = cohort.group(subgroup.group)
         return Sides(cohort, group.condition, (group.label, REST), (EVERYONE, None))
     return _by_outcome(cohort)
 
 
+def _by_filters(cohort: Study, subgroup: Subgroup) -> Sides:
+    """A filter that only asks for a value to be known holds for both sides, so that unknown is never taken for no."""
+    tests = AllOf.of(*subgroup.where)
+    parts = tests.parts if isinstance(tests, AllOf) else (tests,)
+    dividing = [part for part in parts if not isinstance(part, Known)] or parts
+    both = Subgroup(group=subgroup.group, where=tuple(part for part in parts if part not in dividing))
+    return replace(_divided(both.select(cohort), AllOf.of(*dividing)), filters=(EVERYONE, None))
+
+
 def _by_outcome(study: Study) -> Sides:
     name = study.default_outcome
     if name in study.events:
-        variable, values = within(study, name, DEFAULT_HORIZON)
-        study, name = study.with_variable(variable, values), variable.name
-    if categories := study.variables[name].categories:
-        return _divided(study, OneOf(name, categories[-1:]))
-    return _divided(study, Between(name, low=float(study.patients[name].median())))
+        return _divided(*event_consequent(study, name, DEFAULT_HORIZON))
+    if not (categories := Attribute.of(study, name, bins=2).categories):
+        raise NotEnoughData("Give a condition that divides the subgroup in two.")
+    return _divided(study, categories[-1])
 
 
 def _divided(study: Study, split: Condition) -> Sides:
     split.test(study.patients)  # names a wrong variable or category before it is described
     others = f"The other {study.about.people}"
-    return Sides(study, split, (wording.capitalised(split.describe(study.variables)), others), (split, ~split))
+    return Sides(study, split, (wording.capitalised(describe_consequent(study, split)), others), (split, ~split))

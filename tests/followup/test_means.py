@@ -102,6 +102,12 @@ def test_a_rules_patients_stand_against_the_rest_of_their_group(simulated):
     assert list(answer.tables["sides"]["mean"]) == pytest.approx([means[True], means[False]])
 
 
+def test_a_filter_for_known_values_narrows_both_sides(simulated):
+    where = "(cholesterol >= 260 or triglycerides >= 200) and known(cholesterol) and known(triglycerides)"
+    sides = analytics.ask(simulated, {"kind": "welch", "variable": "age"}, where=where, cache=False).tables["sides"]
+    assert sides["known"].sum() == len(simulated.patients.dropna(subset=["cholesterol", "triglycerides"]))
+
+
 def test_a_group_stands_against_everyone_else(simulated):
     sides = analytics.ask(simulated, {"kind": "welch", "variable": "age"}, "PG", cache=False).tables["sides"]
     assert list(sides["known"]) == [116, 1400 - 116]
