@@ -73,7 +73,7 @@ def _place(case: Case, queue: np.ndarray) -> dict[str, Any]:
         "actual": actual if isinstance(actual, str) else "",
         "place": place + 1,
         "previous": identifier(queue[place - 1] if place > 0 else None),
-        "next": identifier(queue[place + 1] if place + 1 < len(queue) else None),
+        "next": identifier(queue[place + 1] if case.position is not None and place + 1 < len(queue) else None),
     }
 
 

@@ -44,7 +44,7 @@ def from_influence(case: Case, influence: pd.DataFrame) -> str:
 
 def on_noise(case: Case, classes: pd.DataFrame) -> str:
     chances = dict(zip(classes["class"], classes["chance"], strict=True))
-    own, unknown = chances.pop(case.verdict), np.flatnonzero(np.isnan(case.row) & case.values["used"].to_numpy())
+    own, unknown = chances.pop(case.verdict), _unknown(case)
     rivals = [f"“{name}” {chance_text(chance)}" for name, chance in chances.items() if chance >= 1 - FIRM]
     text = f"If everything were measured again, the verdict would stand {chance_text(own)} of the time"
     text += f" (and be {wording.listing(rivals)})." if rivals and len(chances) > 1 else "."
@@ -62,13 +62,15 @@ def on_risk(case: Case, classes: pd.DataFrame) -> str:
         return f"No other {about.person} got this verdict, so there is no record of what follows it."
     label = wording.in_sentence(facts["target_label"])
     had = f"had {label}" if name == "yes" else f"had “{name}” as their {label}"
+    doubts = "" if facts["beats_guessing"] else " The model does not beat guessing, so any difference may be luck."
+    if len(_unknown(case)) and classes["chance"].iloc[case.scores.argmax()] < FIRM:
+        doubts += " With values unknown, that may not fit this case."
     alike = "this verdict" if case.judge.rules else "this verdict and a similar score"
     risk, low, high, base = (wording.percent(row[each], 1) for each in ("risk", "risk_low", "risk_high", "base_rate"))
     others = wording.count(row["peers"], f"other {about.person}", f"other {about.people}")
-    luck = "" if facts["beats_guessing"] else " The model does not beat guessing, so any difference may be luck."
     return (
         f"That is about measurement, not risk. Of the {others} with {alike}, {risk} {had} "
-        f"(95% CI {low} to {high}), against {base} of all.{luck}"
+        f"(95% CI {low} to {high}), against {base} of all.{doubts}"
     )
 
 
@@ -77,6 +79,10 @@ def on_ruling_out(case: Case, classes: pd.DataFrame) -> str:
     if not (names := [f"“{name}”" for name in classes["class"][classes["ruled_out"]]]):
         return f"No class can be ruled out at the {limit} level."
     return f"{wording.listing(names)} can be ruled out at the {limit} level."
+
+
+def _unknown(case: Case) -> np.ndarray:
+    return np.flatnonzero(np.isnan(case.row) & case.values["used"].to_numpy())
 
 
 def _tests(tests: list[dict[Any, Any]]) -> str:

@@ -5,11 +5,13 @@ from typing import Any
 from pydantic import Field
 
 from analytics.core import Answer, Context, Names, Question
+from analytics.errors import UserError, unknown
 from analytics.models.classifiers import Classifiers
-from analytics.models.names import ENSEMBLE
+from analytics.models.names import BASELINE, ENSEMBLE, LABELS
 from analytics.study import Study
 
 VOTERS = ("ssv", "sbl", "c45", "naive_bayes", "logistic", "knn")
+EXPLAINED = [name for name in LABELS if name not in (BASELINE, ENSEMBLE, "linear")]
 USUAL_SHARE = 0.025
 """Of a variable's range: the uncertainty that is assumed when nothing better is known."""
 
@@ -32,6 +34,9 @@ class ModelChoice(Question):
 
     def classifiers(self, study: Study, *learners: str) -> Classifiers:
         target = self.target or study.default_outcome
+        variable = study.variables.get(target) or study.measurements.get(target)
+        if variable and variable.is_numeric and target not in study.events:
+            raise UserError(f"{variable.label} is a number. Choose an outcome that has categories, or an event.")
         key = [name for name in study.about.suggested.key_variables if not study.leaks(name, target)]
         fields = self.choice() | {"target": target, "predictors": self.predictors or key}
         del fields["learner"]
@@ -47,6 +52,8 @@ class PatientModel(ModelChoice):
     def answer(self, context: Context) -> Answer:
         from analytics.explain.training import trained, with_voters
 
+        if self.learner not in EXPLAINED:
+            raise unknown("learner that can be explained", self.learner, EXPLAINED)
         if not self.opinions:
             return trained(context, context.ask(self.classifiers(context.study)), self)
         alone = context.ask(self.model_copy(update={"opinions": False}))

@@ -22,8 +22,9 @@ def why(case: Case, _: Context) -> Answer:
         tables |= _rule_tables(case, rules)
         because = paragraph.from_rules(case, tables["rules"], tables.get("conditions"))
     else:
-        tables["influence"] = _influence(case)
-        because = paragraph.from_influence(case, tables["influence"])
+        influence = _influence(case)
+        tables |= {"influence": influence} if len(influence) else {}
+        because = paragraph.from_influence(case, influence)
     facts = {
         "because": because,
         "noise": paragraph.on_noise(case, tables["classes"]),

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from analytics.core import Answer, Context
-from analytics.errors import UserError
 from analytics.explain.judge import Judge
 from analytics.explain.patient_model import ModelChoice
 from analytics.explain.uncertainty import fitted_shares, spread_table, standard_spreads
@@ -18,8 +17,6 @@ ROWS_AT_ONCE = 2_000
 
 def trained(context: Context, validated: Answer, choice: ModelChoice) -> Answer:
     study, facts = context.study, validated.facts
-    if not facts["classes"]:
-        raise UserError(f"{facts['target_label']} is a number. Choose an outcome that has categories, or an event.")
     models = {f"model/{fold}": validated.models[f"{choice.learner}/{fold}"] for fold in range(choice.folds)}
     table = Table.of(study.patients[facts["predictors"]])
     patients = validated.tables["patients"].set_index("row")[["fold", "actual", "weight"]].reindex(range(len(study)))

@@ -1,6 +1,5 @@
 """The model: its form, how good it is, and the way to the patient's part."""
 
-
 from dash import html
 
 from analytics import Answer, Study, Subgroup, wording

@@ -36,7 +36,9 @@ def record(shown: Shown) -> html.Div:
     rest = [row for row in rows if row not in in_view]
     fields = [_field(row, answer) for row in rows if row in in_view]
     more = [html.Summary(wording.count(len(rest), "more value")), *(_field(row, answer) for row in rest)]
-    undo = button("Undo the changes", step_to(answer, facts["patient"]), "link")
+    way_back = "Undo the changes" if facts["patient"] else f"Back to the study's {answer.provenance.people}"
+    undo = button(way_back, step_to(answer, facts["patient"]), "link")
+    has_typing = not facts["patient"] or any(row["changed"] for row in rows)
     blank = go(settings=case_settings(patient=None, values={}))
     return html.Div(
         [
@@ -45,7 +47,7 @@ def record(shown: Shown) -> html.Div:
             *fields,
             html.Details(more, className="expert", hidden=not rest),
             html.Div(
-                [button("Type a new case", blank), undo if any(row["changed"] for row in rows) else None],
+                [button("Type a new case", blank), undo if has_typing else None],
                 className="record-actions",
             ),
         ],
