@@ -77,7 +77,7 @@ def read_source(
         return read_stulong(raw), None
     choices = choices.but(title=choices.title or title or (title_of(path) if path else "Database"))
     imported = import_tables(tables, choices.for_files(list(tables.files)), complete=description is not None)
-    return imported.study, imported.description
+    return imported.study, imported.settled
 
 
 def fetch_stulong(url: str = PUBLIC_SERVER) -> studies.Stored:

@@ -61,5 +61,5 @@ def _announce(record: "Stored") -> None:
 
     from analytics.workspace import audit_log
 
-    audit_log.record("import", record.title)
+    audit_log.record("imported a study", record.title)
     typer.echo(f"Stored {record.title}: {record.summary}.\nOpen it with: cohortlens {shlex.quote(record.name)}")

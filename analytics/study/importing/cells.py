@@ -150,9 +150,9 @@ class Cells:
             row = self.raw.index[blank.argmax()]
             raise UserError(f"Row {row} of {self.table.name} has no “{self.name}”. Every row needs an identifier.")
         lengths = texts.str.len()
-        if texts.str.isascii().all() and texts.str.isdigit().all() and lengths.max() < 19:
-            if not (texts.str.startswith("0") & (lengths > 1)).any():
-                return pd.Index(texts.astype("int64[pyarrow]").to_numpy(), name=self.name)
+        digits = texts.str.isascii().all() and texts.str.isdigit().all() and lengths.max() < 19
+        if digits and not (texts.str.startswith("0") & (lengths > 1)).any():
+            return pd.Index(texts.astype("int64[pyarrow]").to_numpy(), name=self.name)
         return pd.Index(texts, name=self.name)
 
     def fault(self, position: int, reason: str) -> UserError:

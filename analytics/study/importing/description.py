@@ -96,7 +96,7 @@ class Column(Choices):
     cuts: tuple[float, ...] = ()
     measures: str = ""
     """Which of the known clinical measures this is, or “nothing”."""
-    afterwards: bool = False
+    afterwards: bool | None = None
     """Known only after entry, and so never a predictor."""
 
     def over(self, declared: "Column") -> "Column":

@@ -21,11 +21,12 @@ FACTORS = {
     "high cholesterol": ("cholesterol", "high_cholesterol"),
     "high triglycerides": ("triglycerides",),
     "smoking": ("cigarettes", "smoker"),
-    "overweight": (),
+    "overweight": ("weight", "height", "bmi"),
     "family history": ("family_history",),
 }
 BROCA = "broca_index"
 OVERWEIGHT = 115
+ADAPTED = "The groups are adapted from STULONG's definitions"
 
 
 def read_groups(choices: Groups, found: dict[str, Read], notes: list[str]) -> dict[str, Group]:
@@ -46,6 +47,12 @@ def read_groups(choices: Groups, found: dict[str, Read], notes: list[str]) -> di
     return dict(zip(names, groups, strict=True))
 
 
+def adapted_from(found: Mapping[str, Read]) -> list[str]:
+    """The variables that NG, RG and PG could rest on."""
+    measures = {"disease", *(measure for each in FACTORS.values() for measure in each)}
+    return [name for name, read in found.items() if read.measure in measures and read.variable.known_at == AT_ENTRY]
+
+
 def _of_column(name: str, found: Mapping[str, Read]) -> Iterator[Group]:
     if name not in found:
         raise unknown("variable", name, found)
@@ -60,11 +67,7 @@ def _of_column(name: str, found: Mapping[str, Read]) -> Iterator[Group]:
 
 def _adapted(choices: Groups, found: dict[str, Read], notes: list[str]) -> Iterator[Group]:
     """In order: manifest disease, any risk factor, neither. With no factor present and one unknown, no group."""
-    usable = [
-        read
-        for name, read in found.items()
-        if read.measure and name not in choices.ignoring and read.variable.known_at == AT_ENTRY
-    ]
+    usable = [found[name] for name in adapted_from(found) if name not in choices.ignoring]
     factors = {factor: _signs(usable, measures) for factor, measures in FACTORS.items()}
     if counted := _signs(usable, ("cigarettes",)):
         factors["smoking"] = counted
@@ -94,7 +97,7 @@ def _signs(usable: list[Read], measures: tuple[str, ...]) -> list[Condition]:
         if read.scale and read.scale.risk
         else OneOf(read.variable.name, (yes_among(read.variable.categories),))
         for read in usable
-        if read.measure in measures
+        if read.measure in measures and read.measure not in FACTORS["overweight"]
     ]
 
 
@@ -120,4 +123,4 @@ def _account(factors: Mapping[str, list[Condition]], catalogue: Mapping[str, Var
     used = "; ".join(f"{name}: {AnyOf.of(*signs).describe(catalogue)}" for name, signs in factors.items() if signs)
     lacking = [name for name, signs in factors.items() if not signs]
     without = f" This study lacks {wording.listing(lacking)}." if lacking else ""
-    return f"The groups are adapted from STULONG's definitions, and use {used}.{without}"
+    return f"{ADAPTED}, and use {used}.{without}"

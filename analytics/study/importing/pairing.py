@@ -8,7 +8,8 @@ from analytics.study.importing.names import words
 _TIME = re.compile(r"futime|followup|time|days?|weeks?|months?|years?|date|datum")
 _FILLER = re.compile(r"\b(to|of|at|until|fu|follow|up|event|status|flag|occurred|surv|survival)\b")
 _FOLLOW_UP = re.compile(
-    r"futime|(fu|follow ?up|surv|survival|os)( ?(time|days?|weeks?|months?|years?))?|(time|days?|months?|years?) (of )?follow ?up"
+    r"futime|(fu|follow ?up|surv|survival|os)( ?(time|days?|weeks?|months?|years?))?"
+    r"|(time|days?|months?|years?) (of )?follow ?up"
 )
 _LAST_SEEN = re.compile(r"(.* )?(last (contact|seen|visit|follow ?up|known)|end|censor(ed|ing)?|exit|follow ?up)( .*)?")
 _STATUS = re.compile(r"(vital |fu |os )?status|event|death( event)?|died|dead")

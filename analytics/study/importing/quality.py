@@ -58,9 +58,10 @@ def _odd_values(variable: Variable, column: pd.Series, scale: Scale | None) -> I
         impossible = values[(values < low) | (values > high)]
         if len(impossible := impossible[~np.isin(impossible, codes)]):
             distinct = tuple(map(wording.exact, np.unique(impossible)))
+            shown = ", ".join(distinct[:5]) + (" and others" if len(distinct) > 5 else "")
             yield Finding(
-                f"{variable.label} has {wording.count(len(impossible), 'impossible value')}, outside {low:g} to {high:g} "
-                f"{variable.unit}: {', '.join(distinct[:5])}{' and others' if len(distinct) > 5 else ''}.",
+                f"{variable.label} has {wording.count(len(impossible), 'impossible value')}, "
+                f"outside {low:g} to {high:g} {variable.unit}: {shown}.",
                 variable.name,
                 distinct if len(distinct) <= 50 else (),
             )
@@ -77,11 +78,7 @@ def _stray_codes(values: np.ndarray) -> list[float]:
     if len(rest := distinct[~usual]) < 2:
         return []
     reach = max((rest[-1] - rest[0]) / 4, 2 * np.diff(rest).max() if len(rest) < 10 else 0)
-    far = (
-        (distinct > rest[-1] + reach)
-        | ((distinct < 0) & (rest[0] >= 0))
-        | (distinct < rest[0] - 4 * reach) & (distinct < 0)
-    )
+    far = (distinct > rest[-1] + reach) | (distinct < (0 if rest[0] >= 0 else rest[0] - 4 * reach))
     return distinct[usual & far].tolist()
 
 
@@ -119,8 +116,8 @@ def _telling_gaps(study: Study) -> Iterator[Finding]:
         most, least = np.nanargmax(shares), np.nanargmin(shares)
         if p < 0.05 and shares[most] - shares[least] >= SMALLEST_GAP:
             yield Finding(
-                f"{variable.label} is missing for {wording.percent(shares[most])} where {wording.in_sentence(label)} is "
-                f"{classes[most]}, and {wording.percent(shares[least])} where it is {classes[least]} "
+                f"{variable.label} is missing for {wording.percent(shares[most])} where {wording.in_sentence(label)} "
+                f"is {classes[most]}, and {wording.percent(shares[least])} where it is {classes[least]} "
                 f"({wording.p_value(p, 'adjusted p')}). Results on those who have it may mislead.",
                 variable.name,
             )

@@ -28,12 +28,14 @@ class Roster:
         """What was assumed."""
         self.warnings: list[str] = []
         """What was wrong with the data, and was worked around."""
+        self.columns_read: set[str] = set()
         self.identifiers, self.own_rows = self._patients()
 
     def __len__(self) -> int:
         return len(self.identifiers)
 
     def cells(self, name: str, table: Table | None = None) -> Cells:
+        self.columns_read.add(name)
         return Cells(self.table if table is None else table, name, self.description.column(name))
 
     def _patients(self) -> tuple[pd.Index, np.ndarray]:

@@ -9,7 +9,8 @@ from analytics.errors import UserError
 from analytics.study.importing.building import Imported, build
 from analytics.study.importing.description import Description, Patients
 from analytics.study.importing.formats import SUFFIXES
-from analytics.study.importing.guessing import guess, identifier_of
+from analytics.study.importing.guessing import guess
+from analytics.study.importing.survey import identifier_of
 from analytics.study.importing.table import Table
 from analytics.study.importing.tables import Tables
 from analytics.study.study import Study
@@ -72,8 +73,9 @@ def _account(guessed: Description, tables: Tables) -> list[str]:
     if guessed.visits:
         table = tables[guessed.located(guessed.visits)]
         notes.append(f"The rows of {table.name} are taken as visits of the patients in “{guessed.patients.id}”.")
-    if units := {f"“{each.time}” in {each.time_unit}": None for each in timed if each.time_unit}:
-        notes.append(f"Times since entry are taken to be {wording.listing(units)}.")
+    for unit in dict.fromkeys(each.time_unit for each in timed if each.time_unit):
+        columns = dict.fromkeys(each.time for each in timed if each.time_unit == unit)
+        notes.append(f"Taken as {unit} since entry: {wording.listing(columns)}.")
     used = {guessed.located(each) for each in (guessed.patients, *timed)}
     if unused := [each.table or each.file for each in tables.sources if each not in used]:
         notes.append(f"Not used: {wording.listing(unused)}.")

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 
 from analytics.errors import unknown
 from analytics.study.about import Suggestions
+from analytics.study.condition import Condition, OneOf
 from analytics.study.event import Event
 from analytics.study.importing.categories import yes_among
-from analytics.study.importing.clinical import MEASURES
 from analytics.study.importing.names import words
 from analytics.study.importing.variables import Read
+from analytics.study.variable import AT_ENTRY
 
-_OUTCOMES = tuple(
-    map(re.compile, ("target|outcome|class|label", "diagnosis|cath|cvd|heart disease.*", "cad|chd|mi|death.*"))
-)
-_NOT_TRENDS = ("age", "height")
+KEY_VARIABLES = 12
+_OUTCOMES = ("target|outcome|class|label", "diagnosis|cath|cvd|heart disease.*", "cad|chd|mi|death.*")
+_RISK_FACTORS = ("systolic", "diastolic", "bmi", "cholesterol", "triglycerides", "hdl", "ldl", "glucose", "cigarettes")
 
 
 def suggestions(
@@ -23,16 +23,42 @@ def suggestions(
     if outcome and outcome not in events and outcome not in variables:
         raise unknown("event or variable", outcome, [*events, *variables])
     categorical = [name for name, read in variables.items() if len(read.variable.categories) > 1]
-    numeric = {name: read for name, read in measurements.items() if read.variable.is_numeric}
-    known = [
-        name for key in MEASURES if key not in _NOT_TRENDS for name, read in numeric.items() if read.measure == key
-    ]
+    outcome = outcome or _likeliest(list(events) or categorical) or next(iter(events), "")
+    others = [name for name, read in measurements.items() if read.variable.is_numeric and read.measure != "age"]
+    disorders = {
+        name: yes
+        for name, read in measurements.items()
+        if read.measure != "smoker" and (yes := yes_among(read.variable.categories))
+    }
+    affected: dict[str, Condition] = {
+        name: OneOf(name, (yes,))
+        for name, yes in disorders.items()
+        if name in variables and yes in variables[name].variable.categories
+    }
     return Suggestions(
-        outcome=outcome or _likeliest(list(events) or categorical) or next(iter(events), ""),
-        trends=(*known, *(name for name, read in numeric.items() if not read.measure and not known)),
-        disorders=tuple(name for name, read in measurements.items() if yes_among(read.variable.categories)),
+        outcome=outcome,
+        key_variables=_key_variables(variables, outcome),
+        trends=tuple(_measuring(measurements, *_RISK_FACTORS) or others[:KEY_VARIABLES]),
+        disorders=tuple(disorders),
+        affected_at_entry=affected,
     )
 
 
 def _likeliest(names: list[str]) -> str:
-    return next((name for pattern in _OUTCOMES for name in names if pattern.fullmatch(words(name))), "")
+    return next((name for pattern in _OUTCOMES for name in names if re.fullmatch(pattern, words(name))), "")
+
+
+def _measuring(found: Mapping[str, Read], *measures: str) -> list[str]:
+    first = {read.measure: name for name, read in reversed(list(found.items()))}
+    return [first[measure] for measure in measures if measure in first]
+
+
+def _key_variables(variables: Mapping[str, Read], outcome: str) -> tuple[str, ...]:
+    """Of a wide table: age, sex and the usual risk factors, and then the first of the rest."""
+    usable = {name: read for name, read in variables.items() if read.variable.known_at == AT_ENTRY and name != outcome}
+    known = _measuring(usable, *_RISK_FACTORS, "smoker")
+    if len(usable) <= KEY_VARIABLES or len(known) < 2:
+        return ()
+    sex = [name for name in usable if words(name) in ("sex", "gender", "male", "female")]
+    rest = [name for name, read in usable.items() if read.measure not in ("weight", "height")]
+    return tuple(dict.fromkeys([*_measuring(usable, "age"), *sex, *known, *rest]))[:KEY_VARIABLES]

@@ -25,6 +25,9 @@ class Read(NamedTuple):
     """The key of the clinical measure that it is."""
     scale: Scale | None = None
 
+    def changed(self, **fields: Any) -> "Read":
+        return self._replace(variable=self.variable.model_copy(update=fields))
+
 
 def read_variable(cells: Cells, kind: str) -> Read:
     if kind != "numeric":
@@ -54,11 +57,11 @@ def described(name: str, values: Any, choices: Column, unit: str = "", **details
         details |= {"kind": "ordinal" if values.ordered else "nominal", "categories": categories}
     variable = Variable(
         name=name,
-        label=choices.label or details.pop("label", label),
-        block=choices.block or (measure.block if measure else ""),
+        label=choices.label or label,
+        block="" if choices.block == NOTHING else choices.block or (measure.block if measure else ""),
         related=measure.related if measure else "",
         known_at=AFTERWARDS if choices.afterwards else AT_ENTRY,
-        **{field: value for field, value in details.items() if field != "label"},
+        **details,
     )
     return Read(variable, values, key if measure else "", scale)
 

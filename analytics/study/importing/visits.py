@@ -1,7 +1,5 @@
 """A table of visits, wide or with a row for each measurement, and the values at entry that it gives."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,19 +11,6 @@ from analytics.study.importing.cells import Cells
 from analytics.study.importing.description import Visits
 from analytics.study.importing.limits import check_shape
 from analytics.study.importing.roster import Roster, check_span
-from analytics.study.importing.table import Table
-
-
-def measured_columns(table: Table, choices: Visits) -> Iterator[tuple[Table, str]]:
-    """Each measurement as a column, whether the table has one for it or names it in its rows."""
-    if not (choices.name or choices.value):
-        yield from ((table, name) for name in table.frame if name not in (choices.time, choices.id))
-        return
-    if not (choices.name and choices.value):
-        raise UserError("Measurements in rows need both columns: the one with their name and the one with their value.")
-    names, values = Cells(table, choices.name).categorical(), Cells(table, choices.value).raw
-    for code, name in enumerate(names.categories):
-        yield replace(table, frame=values[names.codes == code].to_frame(name), declared={}), name
 
 
 class Schedule:
@@ -33,6 +18,8 @@ class Schedule:
 
     def __init__(self, roster: Roster, choices: Visits) -> None:
         self.roster, self.choices = roster, choices
+        if not choices.time:
+            raise UserError("Choose the column that holds the time of each visit.")
         self.table = roster.tables[roster.description.located(choices)]
         patient = roster.patient_of(self.table, choices.id)
         time = self._times(patient)

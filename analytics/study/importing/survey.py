@@ -1,0 +1,94 @@
+"""A look over one table for the columns that identify, date and describe its rows."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from analytics.study.importing.categories import yes_among
+from analytics.study.importing.cells import Cells
+from analytics.study.importing.description import Description, Source
+from analytics.study.importing.kinds import holds_dates, kind_of
+from analytics.study.importing.names import may_name_identifier, named_time_unit, words
+from analytics.study.importing.pairing import names_time, stem
+from analytics.study.importing.table import Table
+
+DEAD = re.compile(r"dead|died|death|deceased", re.IGNORECASE)
+ONLY_DAYS_ABOVE = 2200
+"""Even in weeks, this would be over forty years."""
+_OF_VISIT = re.compile(r"(visit|exam|examination|study|measurement|sample|lab|since(entry|baseline))?")
+
+
+def identifier_of(table: Table) -> str:
+    """The first column that is named like one and has no gaps. The number of a row or a visit comes last."""
+    named = filter(may_name_identifier, table.columns)
+    ranked = sorted(named, key=lambda name: words(name).startswith(("row", "visit")))
+    complete = (name for name in ranked if not _has_gaps(table, name) and kind_of(Cells(table, name)) == "ignored")
+    return table.identifier or next(complete, "")
+
+
+def _has_gaps(table: Table, name: str) -> bool:
+    column = table.columns[name]
+    return bool(column.hasnans or (column.dtype == "str" and (column == "").any()))
+
+
+class Survey:
+    def __init__(self, source: Source, table: Table, given: Description, identifier: str) -> None:
+        self.source, self.table, self.identifier = source, table, identifier
+        self.cells = {name: Cells(table, name, given.column(name)) for name in table.columns if name != identifier}
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """Of the columns that hold data."""
+        return {name: kind for name, cells in self.cells.items() if (kind := kind_of(cells)) != "ignored"}
+
+    def is_date(self, name: str) -> bool:
+        return holds_dates(self.cells[name])
+
+    def is_time(self, name: str) -> bool:
+        cells = self.cells[name]
+        return self.is_date(name) or (names_time(name) and (cells.holds_numbers or self.kinds[name] == "numeric"))
+
+    def has_gaps(self, name: str) -> bool:
+        return _has_gaps(self.table, name) or any(not text for text in self.cells[name].distinct[1][:-1])
+
+    def unit(self, name: str) -> str:
+        """Empty for dates, and for numbers that could be in any unit, so that the user is asked."""
+        cells = self.cells[name]
+        if self.is_date(name):
+            return ""
+        large = cells.holds_numbers and np.fmax.reduce(np.abs(cells.numbers)) > ONLY_DAYS_ABOVE
+        return named_time_unit(name) or ("days" if large else "")
+
+    @cached_property
+    def time_of_row(self) -> str:
+        """The column that says when a row was measured: it differs between a patient's rows."""
+        frame = self.table.frame
+        repeats = max(0.9 * frame[self.identifier].duplicated().sum(), 1)
+        times = (name for name in self.kinds if self.is_time(name))
+        plain = [name for name in times if self.is_date(name) or _OF_VISIT.fullmatch(stem(name))]
+        plain.sort(key=lambda name: not _OF_VISIT.fullmatch(stem(name)))
+        return next((name for name in plain if frame.duplicated([self.identifier, name]).sum() < repeats), "")
+
+    @property
+    def rest(self) -> list[str]:
+        return [name for name in self.kinds if name != self.time_of_row]
+
+    @property
+    def event_column(self) -> str:
+        """In a table of dated rows, the one column that names what happened."""
+        if not self.time_of_row or len(self.rest) != 1:
+            return ""
+        name = self.rest[0]
+        return name if self.kinds[name] == "nominal" and not self.cells[name].holds_numbers else ""
+
+    def unchanging(self) -> list[str]:
+        values = self.table.frame.replace("", None).groupby(self.identifier, sort=False).nunique().max()
+        return [name for name in self.kinds if values[name] <= 1]
+
+    def happened(self, name: str) -> str:
+        """The value of a column that plainly means an event, if there is one."""
+        if self.kinds[name] != "nominal":
+            return ""
+        categories = self.cells[name].categorical().categories.tolist()
+        return next(filter(DEAD.fullmatch, categories), "") or yes_among(categories)

@@ -1,0 +1,185 @@
+"""The forms that open over the page. One that is refused opens again with what was typed."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import html
+
+from analytics import wording
+from analytics.study.importing.clinical import MEASURES
+from analytics.study.importing.description import EventChoices
+from analytics.study.importing.review import review
+from analytics.workspace import studies
+from components.pages.data import edits, parts
+from components.pages.data.actions import Request
+from components.pages.data.columns import KINDS, is_afterwards
+from components.pages.data.forms import PRIMARY, act, form, lines, select, switch, text, ticks
+from components.widgets import message
+from components.widgets.elements import data
+
+Dialog = tuple[str, list[Any]]
+_BACKTICKS = "Put `backticks` around a name that has spaces or signs."
+
+
+def dialog(request: Request, kind: str, fault: str = "") -> html.Div:
+    title, fields = _DIALOGS[kind](request)
+    label, look = ("Delete", "btn btn-danger") if kind == "delete" else ("Apply", PRIMARY)
+    parts = [
+        dbc.ModalHeader(dbc.ModalTitle(title)),
+        dbc.ModalBody([message(fault, "error") if fault else None, html.Div(fields, className="fields")]),
+        dbc.ModalFooter(
+            [act("Cancel", "close", "quiet"), act(label, kind, f"{look} submit", name=request.name, dialog=kind)]
+        ),
+    ]
+    return html.Div(parts, className="data-dialog", **data(form=""))
+
+
+def _typed(request: Request, /, **saved: Any) -> Mapping[str, Any]:
+    return saved | dict(request.fields)
+
+
+def _column(request: Request) -> Dialog:
+    found = review(request.description, request.tables)
+    column = edits.column_named(found, request.name)
+    choices, variable = column.cells.choices, column.variable
+    now = _typed(
+        request,
+        **edits.column_fields(column),
+        afterwards=is_afterwards(request.name, found) or bool(choices.afterwards),
+    )
+    measures = {key: each.label for key, each in MEASURES.items()} | {"nothing": "None of these"}
+    how = "One to a line, in order. To rename or merge, write 1 = male. Among numbers, write <5 = 2.5."
+    fields = [
+        message(column.problem, "caution") if column.problem else None,
+        text("label", "Label", now["label"], placeholder=variable.label if variable else request.name),
+        select("kind", "Kind", KINDS, now["kind"]),
+        text("unit", "Unit", now["unit"], placeholder=variable.unit if variable else ""),
+        text("missing", "Missing codes", now["missing"], "Between semicolons, as in 999; not done"),
+        lines("values", "Categories, or cells to recode", now["values"], how),
+        text("block", "Block", now["block"], placeholder=variable.block if variable else ""),
+        text(
+            "cuts",
+            "Clinical thresholds",
+            now["cuts"],
+            "Between semicolons",
+            placeholder="; ".join(map(wording.exact, variable.cuts)) if variable else "",
+        ),
+        select(
+            "measures",
+            "It measures",
+            measures,
+            now["measures"],
+            none=measures[column.measure] if column.measure else "Not recognised",
+            hint="For thresholds, impossible values and NG, RG and PG",
+        ),
+        select("dates", "Dates", parts.DATE_ORDERS, now["dates"], none="As the dates show")
+        if column.kind == "date"
+        else select("decimal", "Decimal mark", parts.DECIMAL_MARKS, now["decimal"], none="As the numbers show"),
+        switch("afterwards", "Known only after entry, so it must never be a predictor", now["afterwards"]),
+    ]
+    return f"Column “{request.name}”", fields
+
+
+def _event(request: Request) -> Dialog:
+    description, tables = request.description, request.tables
+    saved = description.events.get(request.name, EventChoices(time=""))
+    source = parts.source_key(description.located(saved))
+    label = saved.label or wording.capitalised(request.name.replace("_", " "))
+    now = _typed(
+        request,
+        **saved.model_dump() | {"source": source, "label": label, "value": "; ".join(saved.value), "closing": ""},
+    )
+    names, own = (
+        parts.column_names(tables, edits.source_of(now["source"])),
+        parts.column_names(tables, description.patients),
+    )
+    until, closing = (now["until"], now["closing"]) if now["until"] in ("", *own) else ("", now["until"])
+    sources = parts.source_options(tables)
+    elsewhere = form([select("source", "Table", sources, now["source"])], "open", dialog="event", name=request.name)
+    fields = [
+        text("label", "Name", now["label"], "An event called “Death” competes with the others"),
+        elsewhere if len(sources) > 1 else html.Div(),
+        select(
+            "time", "Time", names, now["time"], none="Choose a column", hint="Of the event, or of the end of follow-up"
+        ),
+        select("time_unit", "It holds", parts.TIME_UNITS, now["time_unit"], none="Dates"),
+        select("status", "Status", names, now["status"], none="None: it happened wherever it has a time"),
+        text("value", "Status that means “happened”", now["value"], "Any other is censored", placeholder="1 or yes"),
+        select(
+            "until",
+            "End of follow-up",
+            own,
+            until,
+            none="The same column as the time",
+            hint="For those who have no time above",
+        ),
+        text("closing", "Or one closing date", closing, placeholder="2020-12-31"),
+    ]
+    return "Event", fields
+
+
+def _variables(request: Request) -> html.P:
+    names = [each.cells.name for each in review(request.description, request.tables).columns if each.kind != "ignored"]
+    return html.P(f"Variables: {', '.join([*request.description.derived, *names][:200])}", className="aside wide")
+
+
+def _group(request: Request) -> Dialog:
+    now = _typed(request, name=request.name, where=request.description.groups.where.get(request.name, ""))
+    condition = text(
+        "where", "Condition", now["where"], _BACKTICKS, placeholder='age >= 60 and smoker == "yes"', wide=True
+    )
+    return "Group", [text("name", "Name", now["name"]), condition, _variables(request)]
+
+
+def _formula(request: Request) -> Dialog:
+    saved = request.description.derived.get(request.name)
+    now = _typed(
+        request,
+        name=request.name,
+        formula=saved.formula if saved else "",
+        unit=request.description.column(request.name).unit,
+    )
+    how = f"Use + − * / ^, log, sqrt, abs, min, max and mean, or a condition for a yes or no. {_BACKTICKS}"
+    formula = text("formula", "Formula", now["formula"], how, placeholder="weight / (height / 100) ^ 2", wide=True)
+    return "Derived variable", [
+        text("name", "Name", now["name"], placeholder="BMI"),
+        text("unit", "Unit", now["unit"]),
+        formula,
+        _variables(request),
+    ]
+
+
+def _block(request: Request) -> Dialog:
+    variables = edits.variables_of(review(request.description, request.tables))
+    now = _typed(
+        request,
+        name=request.name,
+        members=[name for name, each in variables.items() if each.block and each.block == request.name],
+    )
+    labels = {name: each.label for name, each in variables.items()}
+    return "Block", [
+        text("name", "Name", now["name"], placeholder="lifestyle"),
+        ticks("members", "Variables", labels, now["members"]),
+    ]
+
+
+def _rename(request: Request) -> Dialog:
+    now = _typed(request, title=studies.find(request.name).title)
+    return "Rename the study", [text("title", "Title", now["title"], "Links to it keep working.", wide=True)]
+
+
+def _delete(request: Request) -> Dialog:
+    warning = "Its data and its cached answers are removed from the workspace. The files it came from are not touched."
+    return f"Delete “{studies.find(request.name).title}”?", [html.P(warning, className="wide")]
+
+
+_DIALOGS: dict[str, Callable[[Request], Dialog]] = {
+    "column": _column,
+    "event": _event,
+    "group": _group,
+    "formula": _formula,
+    "block": _block,
+    "rename": _rename,
+    "delete": _delete,
+}

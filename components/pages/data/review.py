@@ -1,0 +1,97 @@
+"""What the page shows of a draft: whether it can be saved, what is wrong with it, and every choice."""
+
+from typing import Any
+
+from dash import html
+
+from analytics import Study, UserError, wording
+from analytics.study.importing import Description
+from analytics.study.importing.groups import ADAPTED
+from analytics.study.importing.quality import Finding
+from analytics.study.importing.review import Review, review
+from analytics.study.stulong import read_stulong, stulong_tables
+from analytics.workspace import studies
+from analytics.workspace.drafts import Draft
+from components.pages.data import columns, parts
+from components.pages.data.forms import PRIMARY, act, buttons, card, form, opens, text
+from components.pages.data.library import chooser
+from components.widgets import message
+from components.widgets.elements import data, icon
+
+MOST_FINDINGS = 40
+
+
+def review_of(draft: Draft, first_column: int) -> html.Div:
+    return html.Div(_cards(draft, draft.description, first_column), className="cards", **data(draft=draft.token))
+
+
+def _cards(draft: Draft, description: Description, first_column: int) -> list[Any]:
+    tables, state = draft.tables(description.encoding), draft.state
+    try:
+        if raw := stulong_tables(tables, description):
+            return [_summary(draft, description, read_stulong(raw))]
+        if not state.get("described"):
+            raise UserError(state.get("problem", "The upload did not finish. Discard it, and drop the files again."))
+        tables[description.patients]
+    except UserError as error:
+        return [_summary(draft, description, None, str(error)), parts.reading(description)]
+    found = review(description, tables)
+    study = found.imported.study if found.imported else None
+    return [
+        _summary(draft, description, study, found.problem, _remedy(found)),
+        _quality(found) if study else None,
+        parts.shape(description, tables, found.problem),
+        parts.events(description, study),
+        parts.groups(description, found),
+        parts.additions(description, study),
+        columns.columns(found, first_column),
+    ]
+
+
+def _remedy(found: Review) -> Any:
+    culprit = next((each.cells.name for each in found.columns if each.problem == found.problem), None)
+    return opens("Correct this column", "column", culprit) if culprit and found.problem else None
+
+
+def _summary(draft: Draft, description: Description, study: Study | None, problem: str = "", remedy: Any = None) -> Any:
+    replacing = studies.stored().get(draft.state.get("replacing", ""))
+    save = act(f"Replace {replacing.title}" if replacing else "Save and explore", "save", PRIMARY, disabled=not study)
+    files = html.P(f"From {wording.listing(draft.names) or 'no data file'}. Nothing is saved yet.", className="aside")
+    title = text("title", "Title", description.title or (study.about.title if study else ""))
+    content = [
+        html.P(f"{studies.summary(study)}.", className="sentence holds") if study else None,
+        message([problem, remedy], "error") if problem else None,
+        form([title, buttons(save, chooser("Add files", "quiet"), act("Discard", "discard", "quiet"))], "title"),
+        files,
+    ]
+    return card("What do these files hold?", *content)
+
+
+def _quality(found: Review) -> html.Section:
+    names = {each.cells.name for each in found.columns}
+    shown = [
+        message([each.text, _mend(each) if each.column in names else None], "caution")
+        for each in found.findings[:MOST_FINDINGS]
+    ]
+    if len(found.findings) > MOST_FINDINGS:
+        shown.append(html.P(f"There are {len(found.findings) - MOST_FINDINGS:,} more.", className="aside"))
+    clean = (
+        " No impossible values, likely missing codes, duplicate identifiers, stray visits or gaps that track the "
+        "outcome were found."
+    )
+    notes = [note for note in found.imported.notes if not note.startswith(ADAPTED)] if found.imported else []
+    repairs = found.imported.study.about.visit_repairs if found.imported else {}
+    notes += [f"{visits:,} of the visits {repair}." for repair, visits in repairs.items()]
+    return card(
+        "Is anything wrong with the data?",
+        *(shown or [html.P([icon("check-circle"), clean], className="sentence clean")]),
+        html.Ul([html.Li(note) for note in notes], className="aside") if notes else None,
+    )
+
+
+def _mend(finding: Finding) -> Any:
+    return (
+        act("Treat as missing", "missing", name=finding.column, fields={"codes": finding.codes})
+        if finding.codes
+        else None
+    )
