@@ -1,14 +1,15 @@
 """Window features against pandas' grouped rolling windows, and the whole window-length table.
 
 Both sides start from the same table of visits, skip missing values, and give the five aggregates of every window of
-five examinations; the results are checked to agree. The peer is the quickest pandas that we found: rolling means of
-t, y, t², ty and y², combined afterwards. Its more obvious `rolling().cov()` and `.corr()` are many times slower.
-Times are the best of several warm runs. Peak memory is that of a fresh process, data and libraries included.
+five examinations; the results are checked to agree. The peer takes grouped rolling means of t, y, t², ty and y²,
+and combines them. Times are the best of several warm runs, except that the peer runs once on a million visits.
+The other two sizes show how our time grows. Peak memory is that of a fresh process, data and libraries included.
 Needs stulong.db in COHORTLENS_TEST_DATA.
 """
 
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 
 import numpy as np
@@ -46,28 +47,32 @@ def random_visits(count: int) -> pd.DataFrame:
     return pd.DataFrame({"patient": patient, "time": time, "value": value})
 
 
-def memory(count: int) -> float:
-    ours(random_visits(count))
-    return peak_megabytes()
+def time_and_memory(count: int) -> tuple[float, float]:
+    visits = random_visits(count)
+    return best_time(lambda: ours(visits), repeats=10), peak_megabytes()
 
 
-def compared(task: str, visits: pd.DataFrame, megabytes: float | None = None) -> Result:
-    mine, theirs = ours(visits), by_pandas(visits)
+def peer_time(visits: pd.DataFrame) -> float:
+    results: list[np.ndarray] = []
+    seconds = best_time(lambda: results.append(by_pandas(visits)))
+    mine = ours(visits)
     varying = mine[1] > 0  # where a series is flat, pandas' running sums leave noise
-    np.testing.assert_allclose(mine[:, varying], theirs[:, varying], rtol=1e-5, atol=1e-5)
-    return Result(
-        task, best_time(lambda: ours(visits), 20), PEER, best_time(lambda: by_pandas(visits), 20), 10, megabytes
-    )
+    np.testing.assert_allclose(mine[:, varying], results[0][:, varying], rtol=1e-5, atol=1e-5)
+    return seconds
 
 
 def run() -> Iterator[Result]:
     stulong = open_study(real_data("stulong.db"))
     systolic = stulong.examinations[["patient", "time", "systolic"]].rename(columns={"systolic": "value"})
-    yield compared("Five window aggregates, STULONG", systolic)
+    peer_seconds = peer_time(systolic)
+    yield Result("Five window aggregates, STULONG", best_time(lambda: ours(systolic)), PEER, peer_seconds, 10)
     for count in (250_000, 1_000_000, 4_000_000):
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            megabytes = fresh.submit(memory, count).result()
-        yield compared(f"Five window aggregates, {count:,} visits", random_visits(count), megabytes)
+            seconds, megabytes = fresh.submit(time_and_memory, count).result()
+        result = Result(f"Five window aggregates, {count:,} visits", seconds, megabytes=megabytes)
+        if count == 1_000_000:
+            result = replace(result, peer=PEER, peer_seconds=peer_time(random_visits(count)), target=10)
+        yield result
     table = best_time(lambda: ask(stulong, {"kind": "trends"}, cache=False))
     yield Result("The window-length table, STULONG, 36 cells (aim: under 1 s)", table)
 

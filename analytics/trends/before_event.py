@@ -114,11 +114,12 @@ class BeforeEvent(CurveQuestion):
         )
 
     def _notes(self, ages: list[float]) -> tuple[Note, ...]:
-        notes = [Note(text=ASSOCIATION, level="caution")]
+        cases, others = map(wording.number, ages)
+        remarks = (
+            [f"When aligned, cases were {cases} years old and others {others}."] if np.isfinite(ages).all() else []
+        )
         if self.align == "last":
-            text = "As published: others are aligned later in follow-up than cases, so the curves mix age with illness."
-            notes.append(Note(text=text, level="caution"))
-        if not np.isnan(ages).any():
-            cases, others = map(wording.number, ages)
-            notes.append(Note(text=f"At the point of alignment cases were {cases} years old, and others {others}."))
-        return tuple(notes)
+            remarks.insert(0, "As published, others are aligned at the end of follow-up, which mixes age with illness.")
+        level: Literal["caution", "info"] = "caution" if self.align == "last" else "info"
+        aligned = [Note(text=" ".join(remarks), level=level)] if remarks else []
+        return Note(text=ASSOCIATION, level="caution"), *aligned

@@ -77,7 +77,8 @@ def means_table(points: list[dict[str, Any]], study: Study) -> pd.DataFrame:
 def curve_facts(measurements: Iterable[Variable], arms: Iterable[Arm], axis_title: str) -> dict[str, Any]:
     return {
         "measurements": [
-            each.model_dump(mode="json", include={"name", "label", "unit", "cuts"}) for each in measurements
+            each.model_dump(mode="json", include={"name", "label", "unit", "cuts", "categories"})
+            for each in measurements
         ],
         "series": {arm.name: str(arm.condition) for arm in arms},
         "axis_title": axis_title,

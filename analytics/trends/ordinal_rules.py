@@ -54,8 +54,8 @@ class OrdinalRules(Question):
         rules, related = (_ranked(found.rules[found.rules["kind"].eq(RELATED) == folded]) for folded in (False, True))
         halves = (
             f"Of {study.count(len(study))} with a trend{' and still at risk' if onset else ''} at year "
-            f"{self.landmark:g}, {len(study) - found.held_out:,} were searched. Every count and test shown is from "
-            f"the other {found.held_out:,}."
+            f"{self.landmark:g}, {len(study) - found.held_out:,} were searched. The list's counts and tests are "
+            f"from the other {found.held_out:,}. A rule examined singly is counted on both halves, which flatters it."
         )
         facts: dict[str, Any] = {"pairs": found.pairs, "candidates": found.candidates, "held_out": found.held_out}
         facts |= {"kept": len(rules), "confirmed": _confirmed(rules), "lower": False, "timed": onset is not None}

@@ -94,7 +94,7 @@ def find_and_validate(
     best = _best(question, train, list(candidates), onset)
     context.progress(0.9, "Testing on the held-out half")
     rules = grade_rules(study.take(~searched), list(best["candidate"]))
-    where_found = {f"found_{column}": best[column].to_numpy() for column in ("a", "b", "confidence", "lift")}
+    where_found = {f"train_{column}": best[column].to_numpy() for column in ("a", "b", "confidence", "lift")}
     rules = rules.assign(kind=best["kind"].to_numpy(), **where_found)
     return Found(rules, len(pairs), len(candidates), int((~searched).sum()))
 

@@ -23,7 +23,7 @@ class Outcome:
     @classmethod
     def of(cls, study: Study, name: str, category: str, horizon: float) -> Self:
         """An event counts within the horizon. A variable's last category is the one sought, unless another is named."""
-        name = name or default_outcome(study)
+        name = name or study.default_outcome
         if name in study.events:
             variable, answers = within(study, name, horizon, study.event(name).start)
             return cls(name, variable.label, np.where(answers.codes < 0, np.nan, answers.codes), is_share=True)
@@ -40,7 +40,3 @@ class Outcome:
 
 def mean_text(mean: float, *, is_share: bool) -> str:
     return wording.percent(mean, 1) if is_share else amount(mean)
-
-
-def default_outcome(study: Study) -> str:
-    return study.about.suggested.outcome or next(iter(study.events), list(study.variables)[-1])

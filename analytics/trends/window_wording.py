@@ -33,11 +33,10 @@ def headline(design: WindowDesign, study: Study, event: Event, tests: pd.DataFra
         f"(z = {wording.number(z[best.name])}, {wording.p_value(p[best.name])}, "
         f"{wording.p_value(adjusted[best.name], 'adjusted p')})"
     )
-    allowing = "age and the number of tests" if study.about.age else "the number of tests"
+    allowing = f"age and {made}" if study.about.age else made
     if held:
-        verb = "holds" if held == 1 else "hold"
-        return f"{held} of {made} {verb} after allowing for {allowing}. The clearest sign of onset is {strongest}."
-    return f"No trend holds after allowing for {allowing} ({z.notna().sum()}). The nearest is {strongest}."
+        return f"{wording.count(held, 'trend holds', 'trends hold')} after allowing for {allowing}. The clearest sign of onset is {strongest}."
+    return f"No trend holds after allowing for {allowing}. The nearest is {strongest}."
 
 
 def finding(design: WindowDesign, study: Study, cell: pd.Series) -> str:

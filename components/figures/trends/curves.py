@@ -1,6 +1,7 @@
 """Mean curves, a small chart for each measurement, each above its numbers of patients."""
 
 import math
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ import plotly.graph_objects as go
 from analytics import Answer
 from analytics.study import EVERYONE
 from components.address import go as move
-from components.figures.style import INK, MUTED, OTHERS, PALETTE, band, faded, figure, group_colour
+from components.figures.style import INK, MUTED, OTHERS, PALETTE, band, faded, figure, group_colour, whiskers
 
 _PLOT, _AXIS, _COUNT_ROW, _HEAD, _GAP = 220, 50, 17, 30, 22
 _MOST_COUNTS = 12
@@ -54,7 +55,7 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             "range": _range(answer, measurement, own),
         }
         layout[below.replace("y", "yaxis")] = _count_axis(names, x, [floor / height, (floor + counts) / height])
-        titles.append(_title(measurement["label"], across[0], top / height))
+        titles.append(_title(_heading(measurement), across[0], top / height))
     shapes = [_threshold(cut, position) for position, each in enumerate(measurements) for cut in each["cuts"]]
     legend = {"x": 1, "xanchor": "right"}
     return figure(
@@ -90,6 +91,7 @@ def _curves(
                 mode="lines+markers",
                 line={"color": colour, "width": 2.2},
                 marker={"size": 5},
+                error_y=whiskers(curve["mean"], curve["low"], curve["high"], colour) if len(curve) == 1 else None,
                 customdata=[[row.low, row.high, row.patients, chosen] for row in curve.round(3).itertuples()],
                 hovertemplate="%{y:.4~r} (%{customdata[0]:.4~r} to %{customdata[1]:.4~r}), n = %{customdata[2]:,}",
                 **axes,
@@ -122,7 +124,9 @@ def _ticks(x: pd.Series) -> list[float]:
 
 def _range(answer: Answer, measurement: Mapping[str, Any], means: pd.DataFrame) -> list[float]:
     """Fits all but the widest intervals, and the nearest threshold unless that would flatten the curves."""
-    values = [means["mean"], means["low"].quantile([0.1]), means["high"].quantile([0.9])]
+    half = means["high"] - means["mean"]
+    half = half.clip(upper=2 * half.groupby(means["series"]).transform("median"))
+    values = [means["mean"] - half, means["mean"] + half]
     if "individuals" in answer.tables:
         lines = answer.tables["individuals"]
         values.append(lines["value"][lines["variable"] == measurement["name"]].quantile([0.01, 0.99]))
@@ -160,6 +164,11 @@ def _count_axis(names: list[str], x: str, domain: list[float]) -> dict[str, Any]
         "showgrid": False,
         "tickfont": {"size": 11},
     }
+
+
+def _heading(measurement: Mapping[str, Any]) -> str:
+    levels = ", ".join(f"{level} = {category}" for level, category in enumerate(measurement["categories"]))
+    return textwrap.shorten(measurement["label"] + (f" ({levels})" if levels else ""), 64, placeholder="…")
 
 
 def _title(text: str, x: float, y: float) -> dict[str, Any]:

@@ -3,21 +3,14 @@
 from dataclasses import replace
 
 from analytics import Study, wording
-from analytics.cohort.choosing import main_event
 from analytics.trends import BeforeEvent, Trajectories
 from analytics.trends.curves import MOST_BY_DEFAULT
-from analytics.trends.measurements import chosen_measurements
 from components.figures.trends.curves import mean_curves
-from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS
+from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS, usual_settings
 from components.widgets import Chart, Choice, Number, Panel, Toggle
 from components.widgets.controls import Settings
 
 _READING = "Bands are 95% intervals, and dotted lines are clinical thresholds. Click a curve to choose its patients."
-
-
-def _defaults(study: Study) -> Settings:
-    variables = [each.name for each in chosen_measurements(study, (), MOST_BY_DEFAULT)]
-    return {"variables": variables} | ({"event": main_event(study)} if study.events else {})
 
 
 def _axes(study: Study, _: Settings) -> dict[str, str]:
@@ -48,7 +41,7 @@ _DISPLAY = [
 TRAJECTORIES = Panel(
     name="trajectories",
     question=Trajectories,
-    defaults=lambda study: {**_defaults(study), "by": next(iter(_partitions(study, {})))},
+    defaults=lambda study: {**usual_settings(study, MOST_BY_DEFAULT), "by": next(iter(_partitions(study, {})))},
     controls=[
         MEASUREMENTS,
         Toggle("axis", "Against", _axes),
@@ -66,7 +59,7 @@ TRAJECTORIES = Panel(
 BEFORE_EVENT = Panel(
     name="before",
     question=BeforeEvent,
-    defaults=_defaults,
+    defaults=lambda study: usual_settings(study, MOST_BY_DEFAULT),
     controls=[
         MEASUREMENTS,
         EVENT,
@@ -77,8 +70,9 @@ BEFORE_EVENT = Panel(
             help="Those without the event have no onset to count back from. Their last visit comes later in life than "
             "most onsets, so the published choice compares cases with older people.",
         ),
+        LAG,
     ],
-    expert=[LAG, Number("years", "Years shown"), *_DISPLAY],
+    expert=[Number("years", "Years shown"), *_DISPLAY],
     views=[
         Chart(
             name="means",

@@ -9,7 +9,7 @@ from dash import html
 from analytics import Answer, Study, wording
 from analytics.trends import Discovery
 from analytics.trends.discovery import ROOT
-from analytics.trends.outcome import default_outcome, mean_text
+from analytics.trends.outcome import mean_text
 from components.address import go
 from components.widgets import Choice, Choices, Column, Custom, Number, Panel, Table, Text, options
 from components.widgets.controls import Settings
@@ -128,7 +128,7 @@ def _categories(study: Study, settings: Settings) -> dict[Any, str]:
 DISCOVERY = Panel(
     name="discovery",
     question=Discovery,
-    defaults=lambda study: {"outcome": default_outcome(study)},
+    defaults=lambda study: {"outcome": study.default_outcome},
     controls=[
         Choice("outcome", "Outcome", options.outcomes, resets=("category", *_TREE)),
         Choice(

@@ -2,21 +2,14 @@
 
 import pandas as pd
 
-from analytics import Answer, Study, wording
-from analytics.cohort.choosing import main_event
+from analytics import Answer, Study
 from analytics.trends import Trends
-from analytics.trends.measurements import AGGREGATE_LABELS, chosen_measurements
 from analytics.trends.window_bin import WHOLE_SERIES
 from components.figures.trends.windows import heat_map, opened_cell, opening, rate_chart
-from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS
+from components.pages.trends.choices import AGGREGATES, EVENT, LAG, MEASUREMENTS, usual_settings
 from components.widgets import Chart, Choice, Choices, Column, Number, Panel, Table, Toggle
 from components.widgets.controls import Settings
 from components.widgets.views import Options
-
-
-def _defaults(study: Study) -> Settings:
-    variables = [each.name for each in chosen_measurements(study, ())]
-    return {"variables": variables, "event": main_event(study)}
 
 
 def _lengths(_: Study, settings: Settings) -> dict[int, str]:
@@ -80,12 +73,12 @@ def _global_columns(answer: Answer) -> list[Column]:
 WINDOWS = Panel(
     name="trends",
     question=Trends,
-    defaults=_defaults,
+    defaults=usual_settings,
     options={"shown": "", "length": -1},
     controls=[
         MEASUREMENTS,
         EVENT,
-        Choice("aggregate", "Aggregate", {name: wording.capitalised(text) for name, text in AGGREGATE_LABELS.items()}),
+        Choice("aggregate", "Aggregate", AGGREGATES),
         Number("horizon", "Horizon (years)", help="A window is a case if onset follows within this time."),
         LAG,
     ],

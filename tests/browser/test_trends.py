@@ -1,0 +1,66 @@
+import pytest
+from playwright.sync_api import expect
+
+PLANTED = '&trends.variables=["systolic","bmi"]'
+
+
+def click_on(page, mark, across=0.5, down=0.5):
+    """Plotly lays a sheet over its marks, so the pointer has to go where they are."""
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    place = box["x"] + across * box["width"], box["y"] + down * box["height"]
+    page.mouse.move(*place, steps=3)
+    page.wait_for_selector(".leads-on")
+    page.mouse.click(*place)
+
+
+def test_a_cell_opens_its_rates_and_a_bar_becomes_the_subgroup(dashboard):
+    page = dashboard.open("/trends?group=RG&tab=windows" + PLANTED)
+    table, rates = page.locator("[data-view=table]"), page.locator("[data-view=rates]")
+    expect(rates.locator(".sentence")).to_contain_text("rises with the systolic pressure gradient over 5")
+    click_on(page, table.locator(".hm image").last, down=0.25)
+    expect(rates.locator(".sentence")).to_contain_text("The global approach is misleading")
+    dashboard.settle()
+    click_on(page, table.locator(".hm image").first, down=0.75)
+    expect(rates.locator(".sentence")).to_contain_text("BMI gradient over 8 examinations")
+    dashboard.settle()
+    click_on(page, rates.locator(".bars .point").last, across=0.2, down=0.9)
+    expect(rates.locator(".source")).to_contain_text("where BMI gradient of")
+
+
+def test_curves_follow_their_settings(dashboard):
+    page = dashboard.open("/trends?trajectories.variables=cholesterol")
+    expect(page.locator(".legendtext")).to_have_text(["NG", "RG", "PG"])
+    page.get_by_text("Outcome", exact=True).click()
+    expect(page.locator(".legendtext")).to_have_text(["Cases", "Others"])
+    page.get_by_text("More settings").click()
+    page.locator(".segment", has_text="mmol/L").click()
+    expect(page.locator(".sentence")).to_contain_text("mmol/L")
+    page.get_by_text("Before the event", exact=True).click()
+    page.get_by_text("Last visit (published)").click()
+    expect(page.get_by_text("which mixes age with illness")).to_be_visible()
+
+
+def test_a_tree_grows_by_clicks_and_a_node_becomes_the_subgroup(dashboard):
+    page = dashboard.open("/trends?tab=discovery&discovery.variables=lipids")
+    page.locator(".ag-cell", has_text="Cholesterol ≥ 260").click()
+    expect(page.locator(".discovery-tree .node")).to_have_count(3)
+    page.get_by_role("button", name="Prune").click()
+    expect(page.locator(".discovery-tree .node")).to_have_count(1)
+    page.go_back()
+    page.get_by_role("button", name="Make subgroup").last.click()
+    expect(page.locator(".source").first).to_contain_text("cholesterol < 260")
+    expect(page.locator(".discovery-tree .node")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("tab", "shown"),
+    [
+        ("survival", ["Hazard ratio (95% CI)", "Do the ratios stay the same", "Number at risk"]),
+        ("rules&ordinal.variables=pressure", ["the held-out half", "only tied measurements", "How far does this rule"]),
+    ],
+)
+def test_the_other_tabs_open_on_an_answer(dashboard, tab, shown):
+    page = dashboard.open(f"/trends?group=RG&tab={tab}")
+    for text in shown:
+        expect(page.get_by_text(text).first).to_be_visible()
