@@ -36,6 +36,9 @@ def read_model(question: TreeOrRules, context: Context) -> Answer:
         tables = {"rules": reader.leaves(rules), **reader.nodes(model)}
         text = "A patient who lacks a tested value is counted as far down the tree as their values are known."
         notes.append(Note(text=text))
+        if model.balanced:
+            text = "Classes were weighed equally, so a leaf names the class most enriched in it, not the likeliest."
+            notes.append(Note(text=text, level="caution"))
     else:
         tables = {"rules": reader.ordered(rules)}
     if len(rules) > MOST_ROWS:

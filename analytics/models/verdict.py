@@ -35,6 +35,7 @@ def headline(task: Task, overall: pd.DataFrame, validated: dict, study: Study) -
     name = skill_name(task.target.is_numeric, len(task.target.classes))
     who, p = study.count(len(task.target)), wording.p_value(tested["p_adjusted"].min(), "adjusted p")
     if len(tested) == 1:
+        p = wording.p_value(best["p"])
         verb = "beats" if len(winners) else "does not beat"
         return f"{best['label']} {verb} guessing for {target} in {who} ({skill_text(best, name)}; {p})."
     if winners.empty:

@@ -118,7 +118,7 @@ def _backpropagate(
     hidden_step, output_step, bias_step = np.zeros_like(hidden), np.zeros_like(output), np.zeros_like(bias)
     active, blame = np.zeros_like(in_use), np.zeros_like(in_use)
     blocks, width, last = hidden.shape[0], hidden.shape[1], 0
-    for _ in range(epochs):
+    for epoch in range(epochs + 1):
         for row in range(len(inputs)):
             for block in range(blocks):
                 unit, total = load(active, block), spread(0)
@@ -131,6 +131,8 @@ def _backpropagate(
                     total = total + weight * inputs[row, i]
                 store(active, block, _sigmoid(total) * load(in_use, block))
                 store(blame, block, spread(0))
+            if epoch == epochs:  # This pass only applied the last step.
+                break
             for k in range(wanted.shape[1]):
                 total = spread(0)
                 for block in range(blocks):

@@ -79,7 +79,7 @@ def _bars(answer: Answer, rows: pd.DataFrame, y: pd.Series, measure: str, width:
         width=width,
         orientation="h",
         marker_color=faded(colour, 0.6),
-        error_x=whiskers(values, rows[f"{measure}_low"], rows[f"{measure}_high"], colour) | {"width": 0},
+        error_x=whiskers(values, rows[f"{measure}_low"], rows[f"{measure}_high"], MUTED) | {"width": 0, "thickness": 1},
         customdata=[[text, move] for text in hover],
         hovertemplate=parts.HOVER,
     )
@@ -89,7 +89,7 @@ def _bars(answer: Answer, rows: pd.DataFrame, y: pd.Series, measure: str, width:
     )
     if defined.all():
         return [bars, chance]
-    words = {"text": "undefined: never predicted", "textposition": "middle right", "hoverinfo": "skip"}
+    words = {"text": "undefined", "textposition": "middle right", "hoverinfo": "skip"}
     place = {"x": [0.01] * int((~defined).sum()), "y": y[~defined]}
     return [bars, chance, go.Scatter(**place, mode="text", textfont={"size": 11, "color": MUTED}, **words)]
 
@@ -114,5 +114,11 @@ def matrix(counts: np.ndarray, labels: list[str]) -> tuple[go.Heatmap, dict[str,
         hovertemplate="%{z:.0%} of the row<extra></extra>",
         **{"colorscale": SEQUENTIAL, "zmin": 0, "zmax": 1, "showscale": False, "xgap": 3, "ygap": 3},
     )
-    across = {"tickvals": list(range(len(labels))), "ticktext": labels, "showline": False, "title": "Predicted"}
+    across = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "showline": False,
+        "ticks": "",
+        "title": "Predicted",
+    }
     return trace, {"xaxis": across, "yaxis": parts.rows_axis(labels, title="Actual")}

@@ -57,7 +57,7 @@ def estimate(row: Mapping[str, Any], name: str, digits: int = 2, *, percent: boo
 def rows_axis(labels: list[str], **more: Any) -> dict[str, Any]:
     """A vertical axis whose rows 0, 1, … run downwards."""
     ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "tickfont": {"color": INK}}
-    return {**ticks, "range": [len(labels) - 0.4, -0.6], "showgrid": False, **more}
+    return {**ticks, "range": [len(labels) - 0.4, -0.6], "showgrid": False, "ticks": "", **more}
 
 
 def upright(x: float, text: str = "", axis: str = "") -> tuple[dict[str, Any], dict[str, Any]]:

@@ -33,16 +33,16 @@ def heat_map(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
             sources.index(cell["source"]) * stride + groups.index(cell["group"]),
         )
         gain = (cell[shown] - cell["skill_chance"]) / (1 - cell["skill_chance"])
-        shade[row, column] = max(gain, 0) if gain > 0 else 0
+        shade[row, column] = gain if gain > 0 else 0
         data[row, column] = _hover(cell), "" if cell["note"] else _open_pair(answer, cell)
-        labels.append((_x(column, stride), row, *_cell_text(cell, shown, dark=gain > 0.6 * FULL_COLOUR)))
+        labels.append((_x(column, stride), row, *_cell_text(cell, shown, dark=gain > 0.75 * FULL_COLOUR)))
     x, y, text, colour, weight = zip(*labels, strict=True)
     columns = [column for column in range(shape[1]) if column % stride < len(groups)]
     edges = [_x(column, stride) - 0.5 for column in range(shape[1])] + [_x(shape[1] - 1, stride) + 0.5]
     rows = cells.drop_duplicates("target")
     titles = [
         {
-            "text": wrapped(f"From {wording.in_sentence(label)}", 9 * stride),
+            "text": wrapped(f"From: {label}", 9 * stride),
             "x": _x(i * stride, stride) + len(groups) / 2 - 0.5,
         }
         for i, label in enumerate(cells.drop_duplicates("source")["source_label"])
@@ -57,18 +57,19 @@ def heat_map(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
             **{"xgap": 2, "ygap": 2, "hoverongaps": False},
         ),
         go.Scatter(x=x, y=y, text=text, mode="text", textfont={"color": colour, "weight": weight}, hoverinfo="skip"),
-        height=80 + 34 * len(targets),
+        height=96 + 34 * len(targets),
         xaxis={
             "tickvals": [_x(column, stride) for column in columns],
-            "ticktext": groups * len(sources),
+            "ticktext": [f"{group}<br>n = {n:,}" for group, n in answer.facts["groups"].items()] * len(sources),
+            "ticks": "",
             **{"side": "top", "showline": False, "range": [edges[0], max(edges[-1], 3.5)], "tickangle": 0},
         },
         yaxis=parts.rows_axis([wrapped(label, 36) for label in rows["target_label"]]),
         annotations=[
-            title | {"yref": "paper", "y": 1, "yanchor": "bottom", "yshift": 22, "font": {"weight": 600}}
+            title | {"yref": "paper", "y": 1, "yanchor": "bottom", "yshift": 40, "font": {"weight": 600}}
             for title in titles
         ],
-        margin={"t": 64},
+        margin={"t": 80},
         showlegend=False,
     )
 
@@ -84,7 +85,7 @@ def _cell_text(cell: dict[str, Any], shown: str, *, dark: bool) -> tuple[str, st
     value = wording.number(cell[shown], 2) if cell["skill_chance"] else wording.percent(cell[shown])
     if cell["beats_guessing"]:
         return f"{value} ✓", "white" if dark else INK, 700
-    return value, "white" if dark else MUTED, 400
+    return value, "white" if dark else INK, 400
 
 
 def _hover(cell: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ from components.figures.models import parts
 from components.figures.style import ACCENT, GRID, INK, OTHERS, PALETTE, figure
 
 MOST_NODES, DEEPEST, LONGEST_LABEL = 40, 8, 70
-_INDENT = 0.04
+_INDENT = 0.025
 
 
 def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
@@ -25,6 +25,12 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         if node["parent"] in row
         for point in ((left - _INDENT, row[node["parent"]]), (left - _INDENT, down), (left, down), (None, None))
     ]
+    labels = list(map(_label, records))
+    # The tree takes about the width that its longest line needs, so that each bar stays near its node.
+    width = min(
+        max(_INDENT * node["depth"] + 0.0065 * len(label) + 0.05 for node, label in zip(records, labels, strict=True)),
+        0.7,
+    )
     data = [[_hover(node), address.go(where=node["condition"], **parts.PATIENTS)] for node in records]
     clickable = {"customdata": data, "hovertemplate": parts.HOVER}
     shares = answer.tables["shares"].pivot(index="node", columns="class", values="share").loc[nodes["node"]]
@@ -39,7 +45,7 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         go.Scatter(
             x=x,
             y=y,
-            text=list(map(_label, records)),
+            text=labels,
             marker={
                 "size": 10,
                 "color": [INK if leaf else "white" for leaf in nodes["is_leaf"]],
@@ -52,8 +58,13 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             for label, colour in zip(classes, colours, strict=True)
         ),
         height=110 + 30 * len(nodes),
-        xaxis={"domain": [0, 0.66], "range": [-0.02, 1], "visible": False},
-        xaxis2={"domain": [0.68, 1], "range": [0, 1], "tickformat": ".0%", "title": answer.facts["target_label"]},
+        xaxis={"domain": [0, width], "range": [-0.01, width], "visible": False},
+        xaxis2={
+            "domain": [width + 0.01, 1],
+            "range": [0, 1],
+            "tickformat": ".0%",
+            "title": answer.facts["target_label"],
+        },
         yaxis=parts.rows_axis([f"n = {n:,}" for n in nodes["patients"]], anchor="x2", side="right"),
         legend={"x": 1, "xanchor": "right", "traceorder": "normal"},
         barmode="stack",

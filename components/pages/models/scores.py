@@ -49,7 +49,8 @@ def _best_f(answer: Answer, options: Options) -> str:
     where = f" in {best['group']}" if "group" in scores else ""
     return (
         f"For “{label}”, the highest F is {parts.estimate(best, 'f', 0, percent=True)}, by "
-        f"{answer.facts['labels'][best['learner']]}{where}, where chance alone gives {wording.percent(best['f_chance'])}."
+        f"{answer.facts['labels'][best['learner']]}{where}; chance gives {wording.percent(best['f_chance'])}. "
+        "Whether a learner beats guessing is judged by its AUC, not by this."
     )
 
 
