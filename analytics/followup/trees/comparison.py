@@ -12,6 +12,8 @@ from analytics.followup.trees.contest import Contest
 from analytics.followup.trees.entries import Entry, from_trees, searched
 from analytics.followup.trees.question import SHALLOW, AgainstTrees
 from analytics.followup.trees.splits import split_sentence, split_table
+from analytics.rules.language import language_of
+from analytics.rules.reporting import cuts_table
 
 METHODS = {
     "Rules, productive": partial(searched, keep="productive"),
@@ -31,7 +33,8 @@ def compare(question: AgainstTrees, context: Context) -> Answer:
     for step, (method, run) in enumerate(METHODS.items()):
         entries[method] = run(contest, _at_step(context, step / len(METHODS), method))
     comparison = pd.DataFrame(_summary(contest, method, entry) for method, entry in entries.items())
-    tables = {"comparison": comparison, "examples": _examples(entries)}
+    cuts = cuts_table(language_of(context.study, contest.search()))
+    tables = {"comparison": comparison, "examples": _examples(entries), "cuts": cuts}
     splits = split_table(contest, entries)
     if len(splits):
         tables["splits"] = splits

@@ -1,15 +1,15 @@
-"""The question, and the rule search that it sets against the trees."""
+"""The question of rules against trees."""
 
 from pydantic import Field
 
-from analytics.core import Answer, Context, Names, Question
-from analytics.rules.settings import Length, Share, Years
+from analytics.core import Answer, Context, Names
+from analytics.rules.settings import Cuts, DottedKeys, Length, Share, Years
 from analytics.study import Study
 
 SHALLOW = 3
 
 
-class AgainstTrees(Question):
+class AgainstTrees(DottedKeys):
     """Do rules or C4.5 trees give more findings that are short, cover enough patients and hold on others?"""
 
     kind = "against_trees"
@@ -24,7 +24,7 @@ class AgainstTrees(Question):
     min_confidence: Share | None = None
     """By default the published 70%, or twice the share of the rarest class if that is less."""
     min_lift: float = Field(1.2, ge=1)
-    cuts: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+    cuts: dict[str, Cuts] = Field(default_factory=dict)
     seed: int = Field(0, ge=0)
 
     def answer(self, context: Context) -> Answer:

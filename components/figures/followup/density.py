@@ -10,7 +10,7 @@ from analytics import Answer
 from components.figures.followup.differences import side_colours, side_name
 from components.figures.style import faded, figure
 
-_LINES = {0.5: {"width": 2.5}, 0.9: {"width": 1.5, "dash": "dash"}}
+_LINES: dict[float, dict[str, Any]] = {0.5: {"width": 2.5}, 0.9: {"width": 1.5, "dash": "dash"}}
 
 
 def density_contours(answer: Answer, _: Mapping[str, Any]) -> go.Figure:

@@ -1,12 +1,14 @@
 """Rules against trees."""
 
+from typing import Any
+
 import pandas as pd
 
 from analytics import Answer, Study, wording
 from analytics.followup.trees.question import AgainstTrees
 from analytics.rules.sentences import rule_patients
 from components.figures.followup.trees import confidence_drop, yield_bars
-from components.widgets import Chart, Choices, Column, Number, Panel, Table, go, options
+from components.widgets import Chart, Choices, Column, Number, Panel, Shown, Table, go, options
 from components.widgets.controls import Settings
 
 _COMPARISON = [
@@ -40,6 +42,12 @@ _SPLITS = [
 
 def _has_an_event(study: Study, settings: Settings) -> bool:
     return any(name in study.events for name in settings["targets"])
+
+
+def _cut_editor(shown: Shown) -> Any:
+    from components.pages.rules.cuts import cut_editor  # the Rules page imports this tab
+
+    return cut_editor(shown)
 
 
 def _overfitting(answer: Answer, _: Settings) -> str:
@@ -85,6 +93,7 @@ RULES_AND_TREES = Panel(
         Number("min_lift", "Least lift"),
         Number("seed", "Seed of the split"),
     ],
+    follow_ups=_cut_editor,
     views=[
         Chart(
             name="yield",

@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+RULE = 'smoking_risk == "yes" and cholesterol >= 260'
+
+
+def test_a_rules_patients_are_followed_up_and_told_it_confirms_nothing(dashboard):
+    page = dashboard.open(f"/cohort?tab=follow-up&group=RG&where={RULE}")
+    for panel in ("welch", "density", "paired"):
+        expect(page.locator(f"#panel-{panel}")).to_contain_text("confirms nothing")
+    expect(page.locator("#panel-importance")).to_contain_text("guessing gives 50%")
+
+    dashboard.choose("Measurement", "Cholesterol")
+    welch = page.locator("#panel-welch")
+    expect(welch).to_contain_text("differ by construction")
+    dashboard.choose("Measurement", "Height")
+    welch.get_by_role("spinbutton").fill("3")
+    page.keyboard.press("Enter")
+    expect(welch).to_contain_text("equivalence within ±3 cm is shown")
+
+    welch.locator(".bars .point").nth(5).click(force=True)
+    page.wait_for_url("**tab=patients**")
+    assert "height" in page.url
+    dashboard.settle()
+
+
+def test_a_rule_in_the_comparison_with_trees_leads_to_its_patients(dashboard):
+    page = dashboard.open("/rules?tab=against-trees&group=RG&against_trees.max_length=2")
+    expect(page.locator("#panel-against_trees")).to_contain_text("C4.5 gives")
+    listed = page.locator('[data-view="examples"]')
+    listed.scroll_into_view_if_needed()
+    covers = listed.locator('.ag-cell[col-id="patients"]').first
+    men = covers.inner_text()
+    covers.click()
+    page.wait_for_url("**tab=patients**")
+    expect(dashboard.settle().locator(".source").first).to_contain_text(f"n = {men} ")
