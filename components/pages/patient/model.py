@@ -1,15 +1,17 @@
 """The model: its form, how good it is, and the way to the patient's part."""
 
+from dataclasses import replace
+
 from dash import html
 
 from analytics import Answer, Study, Subgroup, wording
 from analytics.explain.patient_model import ModelChoice, PatientModel
 from analytics.models.names import LABELS
+from components.pages.models.forms import CLASS_TARGET, HORIZON, PREDICTORS, opening_on_classes
 from components.pages.patient.case import PATIENT
 from components.pages.patient.moves import CASE
 from components.widgets import (
     Choice,
-    Choices,
     Column,
     Custom,
     Number,
@@ -21,7 +23,6 @@ from components.widgets import (
     button,
     embed,
     go,
-    options,
 )
 from components.widgets.controls import Settings
 from components.widgets.elements import aria
@@ -51,10 +52,6 @@ class ModelPanel(Panel):
         return super().asked(study, learnt_from, {**chosen, "opinions": chosen.get("show") == "opinions"})
 
 
-def _classes(study: Study, _: Settings) -> dict[str, str]:
-    return options.events(study) | options.categorical(study)
-
-
 def _quality(answer: Answer, _: Options) -> str:
     row = answer.tables["quality"].set_index("class").loc[answer.facts["focus"]]
     recall, precision, base = (wording.percent(row[name]) for name in ("recall", "precision", "precision_chance"))
@@ -70,7 +67,7 @@ def _patient_part(shown: Shown) -> html.Div:
     parts = {name: title for name, title in PARTS.items() if name != "visits" or shown.study.measurements}
     part = shown.options["show"] if shown.options["show"] in parts else "why"
     tabs = [
-        button(title, go(settings={f"{NAME}.show": name}), "tab", **aria(pressed=name == part))
+        button(title, go(settings={f"{NAME}.show": name}), "part", **aria(pressed=name == part))
         for name, title in parts.items()
     ]
     choice = {name: shown.answer.provenance.question.get(name) for name in ModelChoice.model_fields}
@@ -96,15 +93,15 @@ _VARIED = (f"{CASE}.vary",)
 MODEL = ModelPanel(
     name=NAME,
     question=PatientModel,
-    defaults=lambda study: {"target": study.default_outcome},
+    defaults=opening_on_classes,
     options={"show": "why", "learn_from": "study"},
     controls=[
-        Choice("target", "Outcome", _classes, resets=_VARIED),
-        Choice("learner", "Model", LEARNERS),
-        Choices("predictors", "Predictors", options.predictors, "The usual ones", resets=_VARIED),
+        replace(CLASS_TARGET, resets=_VARIED),
+        replace(PREDICTORS, placeholder="The usual predictors", resets=_VARIED),
+        Choice("learner", "With", LEARNERS),
     ],
     expert=[
-        Number("horizon", "Within years", when=lambda study, settings: settings["target"] in study.events),
+        HORIZON,
         Number("max_conditions", "Most conditions", help="In all the rules together, for the learners of short rules."),
         Switch("balanced", "Weigh classes equally", help="Otherwise the best rule for a rare outcome is “nobody”."),
         Number("folds", "Folds"),
