@@ -21,6 +21,8 @@
     panel.status = status;
     section.dataset.state = status.state;
     section.dataset.cached = Boolean(status.cached);
+    // Dash drops the first request of a panel inside another as circular, so it is prompted again.
+    if (section.querySelector(".panel")) setTimeout(dash.address.publish);
     if (status.state !== "working") return;
     const bar = section.querySelector("progress");
     if (status.share) bar.value = status.share;
@@ -30,20 +32,18 @@
     panel.timer = setTimeout(() => resend(status.panel, { job, share }), POLL_MS);
   }
 
-  function askIfChanged(address, spec, last) {
-    const query = dash.address.ofPanel(address.query, spec.panel);
-    if (last?.query === query && JSON.stringify(last.preset) === JSON.stringify(spec.preset)) return;
-    clearTimeout(panels.get(spec.panel)?.timer);
-    const request = { ...spec, query, serial: ++serial };
-    panels.set(spec.panel, { request });
-    // The old answer fades at once, so that it never stands under the new settings.
-    element(spec.panel)?.setAttribute("data-state", "asking");
-    // Not an output: Dash would drop the request of a panel inside another as circular.
-    dash.set_props({ type: "request", panel: spec.panel }, { data: request });
-  }
-
   dash.panels = {
-    request: (address, specs, lasts) => specs.forEach((spec, i) => askIfChanged(address, spec, lasts[i])),
+    request(address, spec, last) {
+      const query = dash.address.ofPanel(address.query, spec.panel);
+      const same = last?.query === query && JSON.stringify(last.preset) === JSON.stringify(spec.preset);
+      if (same) return dash.no_update;
+      clearTimeout(panels.get(spec.panel)?.timer);
+      const request = { ...spec, query, serial: ++serial };
+      panels.set(spec.panel, { request });
+      // The old answer fades at once, so that it never stands under the new settings.
+      element(spec.panel)?.setAttribute("data-state", "asking");
+      return request;
+    },
     follow: (statuses) => statuses.forEach(showStatus),
     change(value, shown) {
       if (JSON.stringify(value ?? null) === JSON.stringify(shown.value ?? null)) return dash.no_update;

@@ -33,9 +33,10 @@ _lock = threading.Lock()
 def register(app: Dash) -> None:
     app.clientside_callback(
         ClientsideFunction("panels", "request"),
+        Output(part("request", MATCH), "data"),
         Input("address", "data"),
-        Input(part("spec", ALL), "data"),
-        State(part("request", ALL), "data"),
+        Input(part("spec", MATCH), "data"),
+        State(part("request", MATCH), "data"),
     )
     app.callback(
         [Output(part(kind, MATCH), "children") for kind in ("controls", "expert", "body")],
