@@ -146,7 +146,7 @@ def _adapted(start: Nodes, rows: Rows, labels: np.ndarray, weights: np.ndarray) 
     Tightness has a price, which removes the conditions that don't earn it; and centres are held near their start.
     """
     own = start.labels[:, None] == labels
-    price = spread(weights) / 10
+    price = 0.4 * spread(weights)
     ends = np.cumsum([start.centres.size, start.tightness.size])
 
     def unpacked(flat: np.ndarray) -> Nodes:

@@ -24,8 +24,8 @@ def spread(errors: np.ndarray) -> float:
 
 
 def chance(errors: np.ndarray) -> float:
-    """The price of a condition while these errors remain."""
-    return max(spread(errors) / 4, 0.5)
+    """The price of a condition while these errors remain. It is at least one patient."""
+    return max(spread(errors) / 4, 1.0)
 
 
 def simplest_adequate(errors: np.ndarray) -> int:

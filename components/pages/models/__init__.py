@@ -1,5 +1,6 @@
 """The Models page."""
 
+from components.pages.models import understandable
 from components.pages.models.experiments import FUTURE, MAP, SUBSETS
 from components.pages.models.scores import DEATH, GROUPS, RISK, SCORES
 from components.pages.models.trees import TREES
@@ -18,5 +19,6 @@ PAGE = Page(
         Tab("death", "Cause of death", [DEATH]),
         Tab("risk", "Risk model", [RISK]),
         Tab("trees", "Trees", [TREES]),
+        understandable.TAB,
     ],
 )
