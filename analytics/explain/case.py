@@ -96,6 +96,12 @@ class Case:
     def verdict(self) -> str:
         return self.judge.classes[self.scores.argmax()]
 
+    @property
+    def watched(self) -> int:
+        """The class that sentences are about: of two, the focus class, and of more, the verdict."""
+        classes = self.judge.classes
+        return classes.index(self.trained.facts["focus"] if len(classes) == 2 else self.verdict)
+
     def label(self, column: int) -> str:
         return wording.in_sentence(self.variables[column].label)
 

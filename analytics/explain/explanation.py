@@ -19,6 +19,7 @@ PARTS = {
     "similar": neighbours.similar,
     "opinions": opinions.second_opinions,
 }
+"""Each gives some tables and facts, or else a headline that says why it has none."""
 
 
 def explained(question: Patient, context: Context, trained: Answer) -> Answer:
@@ -30,6 +31,9 @@ def explained(question: Patient, context: Context, trained: Answer) -> Answer:
     case = Case(question, study, trained, _position(question, trained, queue))
     parts = [PARTS[name](case, context) for name in dict.fromkeys(question.parts)]
     tables = {"values": case.values} | {name: table for part in parts for name, table in part.tables.items()}
+    notes = [
+        Note(text=part.headline, level="info" if len(tables) > 1 else "caution") for part in parts if part.headline
+    ]
     facts = {name: trained.facts[name] for name in ("target_label", "classes", "focus", "learner", "beats_guessing")}
     facts |= {
         "verdict": case.verdict,
@@ -42,7 +46,7 @@ def explained(question: Patient, context: Context, trained: Answer) -> Answer:
     return Answer(
         tables=tables,
         headline=f"The model's verdict on {wording.in_sentence(facts['target_label'])} is “{case.verdict}”.",
-        notes=(*_notes(case), *(note for part in parts for note in part.notes)),
+        notes=(*_notes(case), *notes),
         facts=facts,
         patient_level=tuple(
             tables if case.position is not None else (name for part in parts for name in part.patient_level)

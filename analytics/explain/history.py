@@ -14,7 +14,7 @@ from analytics.study import ALL, HAPPENED, Study, Subgroup, Variable
 def visits(case: Case, context: Context) -> Answer:
     study, position = case.study, case.position
     if position is None or not study.measurements:
-        return Answer({})
+        return Answer({}, "A typed case has no visits." if study.measurements else "This study has no visits.")
     # The whole study keeps its examinations between questions, while a subgroup would have to merge them again.
     whole = context.cohort
     patient = position if study is whole else whole.patients.index.get_loc(study.patients.index[position])
@@ -31,9 +31,10 @@ def visits(case: Case, context: Context) -> Answer:
         "years": np.tile(own["time"], len(names)),
         "value": own[names].to_numpy(float).T.ravel(),
     }
+    is_followed = any(each.time[position] > 0 for each in study.events.values())
     tables = {"visits": pd.DataFrame(columns).dropna(), "events": _events(study, position)}
     facts = {
-        "history": _sentence(own, tables["events"], bands.tables["bands"], measurements),
+        "history": f"{_on_visits(own, bands.tables['bands'], measurements)} {_on_events(tables['events'], is_followed)}",
         "measurements": [{"name": each.name, "title": each.title, "cuts": list(each.cuts)} for each in measurements],
         "band_group": group,
         "band_label": f"{bands.provenance.subgroup}, n = {bands.provenance.patients:,}",
@@ -47,11 +48,13 @@ def _events(study: Study, position: int) -> pd.DataFrame:
     return pd.DataFrame(sorted(rows, key=lambda row: row[2]), columns=["event", "label", "years"])
 
 
-def _sentence(own: pd.DataFrame, events: pd.DataFrame, bands: pd.DataFrame, measurements: list[Variable]) -> str:
+def _on_visits(own: pd.DataFrame, bands: pd.DataFrame, measurements: list[Variable]) -> str:
     if own.empty:
         return "No examination was recorded."
     time = own["time"].to_numpy()
-    text = f"{wording.count(len(own), 'examination')} over {wording.number(np.ptp(time))} years."
+    text = (
+        f"{len(own):,} examinations over {wording.number(np.ptp(time))} years." if len(own) > 1 else "One examination."
+    )
     above, below = [], []
     for each in measurements:
         band, values = bands[bands["variable"] == each.name], own[each.name].to_numpy()
@@ -61,5 +64,11 @@ def _sentence(own: pd.DataFrame, events: pd.DataFrame, bands: pd.DataFrame, meas
             below += [wording.in_sentence(each.label)] * int((values < low).sum() > known / 2)
     for labels, quarter in ((above, "top"), (below, "bottom")):
         text += f" Mostly in the group's {quarter} quarter: {wording.listing(labels)}." if labels else ""
+    return text
+
+
+def _on_events(events: pd.DataFrame, is_followed: bool) -> str:
+    if events.empty:
+        return "No event was recorded." if is_followed else "There was no follow-up for events."
     dated = [f"{wording.in_sentence(row.label)} (year {wording.number(row.years)})" for row in events.itertuples()]
-    return text + (f" Events: {wording.listing(dated)}." if dated else " No event was recorded.")
+    return f"Events: {wording.listing(dated)}."

@@ -13,7 +13,7 @@ from analytics.models.table import Table
 
 def similar(case: Case, _: Context) -> Answer:
     if np.isnan(case.row).all():
-        return Answer({})
+        return Answer({}, "Type at least one value to find who is alike.")
     away = distances(case.row[None], case.table.values[case.others], case.judge.training)[0]
     order = np.argsort(away, kind="stable")[: case.question.neighbours]
     nearest = case.others[order]

@@ -33,8 +33,8 @@ def _votes(case: Case) -> Answer:
     name = facts["focus"] if len(chances) == 2 else chances.idxmax()
     prior = ensemble.prior_[case.judge.classes.index(name)]
     sentence = (
-        f"{list(said.values()).count(name)} of {len(said)} learners say “{name}”. Trusting each by its record, the "
-        f"ensemble puts “{name}” at {wording.percent(chances[name])}, against {wording.percent(prior)} in training."
+        f"The class “{name}” gets {list(said.values()).count(name)} of {len(said)} votes. Trusting each by its record, "
+        f"the ensemble puts it at {wording.percent(chances[name])}, against {wording.percent(prior)} in training."
     )
     votes = votes[votes["class"] == name].reset_index(drop=True)
     votes.insert(1, "label", votes["learner"].map(facts["voters"]))

@@ -56,8 +56,7 @@ def on_noise(case: Case, classes: pd.DataFrame) -> str:
 
 def on_risk(case: Case, classes: pd.DataFrame) -> str:
     facts, about = case.trained.facts, case.study.about
-    name = facts["focus"] if len(classes) == 2 else case.verdict
-    row = classes.to_dict("records")[case.judge.classes.index(name)]
+    name, row = case.judge.classes[case.watched], classes.to_dict("records")[case.watched]
     if not row["peers"]:
         return f"No other {about.person} got this verdict, so there is no record of what follows it."
     label = wording.in_sentence(facts["target_label"])

@@ -103,20 +103,19 @@ def _stretches(case: Case, rules: RuleList, at: int, column: int) -> list[dict[s
 
 
 def _influence(case: Case) -> pd.DataFrame:
-    """How far the model's score for the focus class falls, on average, when one value is swapped for others'."""
+    """How far the model's score for the watched class falls, on average, when one value is swapped for others'."""
     judge, columns = case.judge, np.arange(len(case.row))
-    focus = judge.classes.index(case.trained.facts["focus"]) if len(judge.classes) == 2 else case.scores.argmax()
     swapped = np.tile(case.row, (len(columns), SWAPS, 1))
     for column in (column for column in columns if len(judge.usual[column])):
         levels = (np.arange(SWAPS) + 0.5) / SWAPS
         swapped[column, :, column] = np.quantile(judge.usual[column], levels, method="inverted_cdf")
-    means = judge.scores(swapped.reshape(-1, len(columns)))[:, focus].reshape(-1, SWAPS).mean(axis=1)
+    means = judge.scores(swapped.reshape(-1, len(columns)))[:, case.watched].reshape(-1, SWAPS).mean(axis=1)
     table = {
         "variable": case.table.names,
         "label": [each.label for each in case.variables],
         "shown": [case.text(column) for column in columns],
-        "towards": judge.classes[focus],
-        "influence": case.scores[focus] - means,
+        "towards": judge.classes[case.watched],
+        "influence": case.scores[case.watched] - means,
     }
     known = pd.DataFrame(table)[~np.isnan(case.row)]
     return known.sort_values("influence", key=abs, ascending=False, ignore_index=True)

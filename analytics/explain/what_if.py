@@ -36,10 +36,10 @@ def across_visits(case: Case, examinations: pd.DataFrame) -> Answer:
     rows = np.tile(case.row, (len(kept), 1))
     rows[:, columns] = np.where(np.isnan(measured), rows[:, columns], measured)
     chances, years = case.judge.chances(rows, case.spreads), examinations["time"].to_numpy()[kept]
-    own = chances[:, case.scores.argmax()]
+    own = chances[:, case.watched]
     moving = wording.listing(map(case.label, columns)) if len(columns) <= 4 else f"{len(columns)} measurements"
     sentence = (
-        f"With each visit's {moving} in place of the entry values, the chance of the verdict “{case.verdict}” "
+        f"With each visit's {moving} in place of the entry values, {_subject(case)} "
         f"{_range(own)} over {wording.count(len(kept), 'examination')}."
     )
     return Answer({"by_visit": _long(case, chances, years=years)}, facts={"by_visit": sentence})
@@ -48,9 +48,9 @@ def across_visits(case: Case, examinations: pd.DataFrame) -> Answer:
 def _against_uncertainty(case: Case) -> Answer:
     scales = np.union1d(np.linspace(0, MOST_SCALE, 41 if case.judge.is_exact else 9), [case.question.scale])
     chances = case.judge.chances(np.tile(case.row, (len(scales), 1)), scales[:, None] * case.set_spreads)
-    exact, worst = (chance_text(chance) for chance in chances[[0, -1], case.scores.argmax()])
+    exact, worst = (chance_text(chance) for chance in chances[[0, -1], case.watched])
     sentence = (
-        f"The chance of the verdict “{case.verdict}” is {exact} with exact measurements, "
+        f"{wording.capitalised(_subject(case))} is {exact} with exact measurements, "
         f"and {worst} at {MOST_SCALE} times the set uncertainty."
     )
     return Answer({"by_uncertainty": _long(case, chances, scale=scales)}, facts={"by_uncertainty": sentence})
@@ -71,8 +71,7 @@ def _against_value(case: Case, column: int) -> Answer:
     ends = [value_text(variable, point) for point in points[[0, -1]]]
     change = f"from {ends[0]} to {ends[1]}" if variable.is_numeric else "over its categories"
     facts = {
-        "by_value": f"As {case.label(column)} goes {change}, the chance of the verdict “{case.verdict}” "
-        f"{_range(chances[:, case.scores.argmax()])}.",
+        "by_value": f"As {case.label(column)} goes {change}, {_subject(case)} {_range(chances[:, case.watched])}.",
         "varied": variable.name,
         "varied_title": variable.title,
     }
@@ -98,6 +97,10 @@ def _long(case: Case, chances: np.ndarray, **against: np.ndarray) -> pd.DataFram
     classes = case.judge.classes
     columns = {name: np.tile(values, len(classes)) for name, values in against.items()}
     return pd.DataFrame({"class": np.repeat(classes, len(chances)), **columns, "chance": chances.T.ravel()})
+
+
+def _subject(case: Case) -> str:
+    return f"the chance of the verdict “{case.judge.classes[case.watched]}”"
 
 
 def _range(chances: np.ndarray) -> str:

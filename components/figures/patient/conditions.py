@@ -29,9 +29,9 @@ def condition_strips(answer: Answer, _: Options) -> go.Figure:
         categories = answer.facts["categories"].get(test["variable"], [])
         traces += _strip(test, passing, categories, y, colours[test["outcome"]])
         state = "Holds" if test["holds"] else "Unknown" if np.isnan(test["value"]) else "Fails"
-        annotations.append(_note(f"{state}<br>{chance_text(test['chance'])} met", 1, y, xanchor="left", xshift=10))
+        annotations.append(_note(f"{state}<br>met {chance_text(test['chance'])}", 1, y, xanchor="left", xshift=10))
         rows.append(y)
-        y -= 1
+        y -= 1.3 if categories else 1
     return drawn(
         _merged(traces),
         round(20 - 66 * (y + 0.4)),
@@ -64,13 +64,15 @@ def _strip(test: dict[Any, Any], passing: list[tuple], categories: list[str], y:
     marks = dict(enumerate(categories)) if len(categories) <= MOST_CATEGORY_LABELS else {}
     marks = {at: wrapped(name, 80 // len(marks)) for at, name in marks.items()} | {at: short(at) for at in edges}
     below = {"textposition": "bottom center", "textfont": {"size": 11, "color": MUTED}}
-    traces.append(scatter(place(list(marks)), [y - HALF_STRIP] * len(marks), "text", text=[*marks.values()], **below))
+    traces.append(
+        scatter(place(list(marks)), [y - HALF_STRIP - 0.04] * len(marks), "text", text=[*marks.values()], **below)
+    )
     if np.isnan(value):
         return traces
     if spread > 0:
         bell = y + HALF_STRIP + 0.3 * np.exp(-(_Z**2) / 2).round(3)
         traces.append(_area(place(value + spread * _Z), bell, faded(INK, 0.16)))
-    text = test["shown"] + (f" ± {short(spread)}" if spread > 0 else "")
+    text = f"{short(value)} ± {short(spread)}" if spread > 0 else test["shown"]
     dot = {"marker": {"color": INK, "size": 11, "line": {"color": "white", "width": 1.5}}, "cliponaxis": False}
     above = {"textposition": "top center", "textfont": {"size": 12}, "cliponaxis": False}
     height = y + HALF_STRIP + (0.28 if spread > 0 else 0.03)

@@ -5,7 +5,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from analytics import Answer
-from components.figures.style import ACCENT, PALETTE
+from components.figures.style import ACCENT, MUTED, PALETTE
 
 FOCUS = "#d55e00"
 CHANCE_AXIS = {"range": [-0.03, 1.03], "tickformat": ".0%", "dtick": 0.25}
@@ -24,6 +24,13 @@ def scatter(x: Any, y: Any, mode: str, **more: Any) -> dict[str, Any]:
 
 def titled(text: str, **axis: Any) -> dict[str, Any]:
     return {"title": {"text": text}, **axis}
+
+
+def marked(x: float, text: str) -> dict[str, Any]:
+    """The layout for a dotted upright line, with its name on top."""
+    line = {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
+    name = {"text": text, "x": x, "y": 1, "yref": "paper", "yanchor": "bottom", "font": {"color": MUTED, "size": 12}}
+    return {"shapes": [line | {"line": {"color": MUTED, "width": 1, "dash": "dot"}}], "annotations": [name]}
 
 
 def class_colours(answer: Answer) -> dict[str, str]:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from components.figures.patient.drawing import class_colours, drawn, scatter, titled
-from components.figures.style import INK, MUTED
+from components.figures.patient.drawing import class_colours, drawn, marked, scatter, titled
+from components.figures.style import INK
 from components.widgets.views import Options
 
 
@@ -43,20 +43,21 @@ def vote_bars(answer: Answer, _: Options) -> go.Figure:
         "type": "bar",
         "orientation": "h",
         "x": list(table["chance"]),
-        "y": [f"{row.label} says “{row.says}”" for row in table.itertuples()],
+        "y": [
+            f"{row.label} says “{row.says}”<br>{record}"
+            for row, record in zip(table.itertuples(), records, strict=True)
+        ],
         "marker": {"color": [colours[name] for name in table["says"]]},
-        "text": [f"{wording.percent(x)} ({record})" for x, record in zip(table["chance"], records, strict=True)],
+        "text": list(map(wording.percent, table["chance"])),
         "textposition": "auto",
+        "insidetextanchor": "start",
         "hoverinfo": "skip",
         "width": 0.6,
     }
-    everyone = {"text": "In training", "x": prior, "y": 1, "yref": "paper", "yanchor": "bottom"}
-    line = {"type": "line", "x0": prior, "x1": prior, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
     return drawn(
         [bars],
-        90 + 38 * len(table),
-        xaxis=titled(f"How often “{answer.facts['voted_on']}” followed such a vote", range=[0, 1], tickformat=".0%"),
+        90 + 44 * len(table),
+        xaxis=titled(f"How often “{answer.facts['voted_on']}” followed such a vote", tickformat=".0%"),
         yaxis={"autorange": "reversed"},
-        shapes=[line | {"line": {"color": MUTED, "width": 1, "dash": "dot"}}],
-        annotations=[everyone | {"font": {"color": MUTED}}],
+        **marked(prior, "In training"),
     )

@@ -83,7 +83,13 @@ def _by_time(events: pd.DataFrame, *, named: bool) -> list[tuple[float, str]]:
 
 
 def _threshold(cut: float, x: str, y: str) -> dict[str, Any]:
-    label = {"text": f"{cut:g}", "textposition": "end", "padding": 1, "font": {"size": 10, "color": MUTED}}
+    label = {
+        "text": f"{cut:g}",
+        "textposition": "end",
+        "yanchor": "top",
+        "padding": 1,
+        "font": {"size": 10, "color": MUTED},
+    }
     ends = {"xref": f"{x} domain", "x0": 0, "x1": 1, "yref": y, "y0": cut, "y1": cut}
     return {"type": "line", **ends, "line": {"color": MUTED, "width": 1, "dash": "dot"}, "label": label}
 

@@ -1,5 +1,7 @@
 """The Patient page: a panel for the model, and under it a private one for the patient."""
 
+from dash import html
+
 from components.pages.patient.model import MODEL
 from components.pages.patient.moves import open_patient
 from components.widgets import Page, Tab, embed
@@ -11,5 +13,5 @@ PAGE = Page(
     title="Patient",
     question="Why does the model say this of this patient, and how sure is it?",
     tabs=[Tab("explanation", "Explanation", [MODEL])],
-    layout=lambda study: embed(MODEL),
+    layout=lambda study: html.Div([html.P("For research, not diagnosis.", className="research-only"), embed(MODEL)]),
 )

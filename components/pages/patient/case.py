@@ -48,7 +48,14 @@ PATIENT = CasePanel(
         Number("rule_out", "Rule out below (%)", percent=True),
     ],
     views=[
-        Custom(name="record", title=record.title, table="values", sentence=record.sentence, render=record.record),
+        Custom(
+            name="record",
+            title=record.title,
+            table="values",
+            sentence=record.sentence,
+            render=record.record,
+            hint="The model uses the values in bold. Change any of them to see what follows.",
+        ),
         *CARDS,
     ],
 )

@@ -30,7 +30,6 @@ from components.widgets.panel import Asked
 from components.widgets.views import Options
 
 NAME = "explainer"
-RESEARCH_ONLY = "For research, not diagnosis."
 PARTS = {
     "why": "Why",
     "visits": "Visits",
@@ -113,7 +112,7 @@ MODEL = ModelPanel(
             title="How good is the model?",
             table="quality",
             sentence=_quality,
-            render=lambda shown: html.Strong(RESEARCH_ONLY, className="research-only"),
+            render=lambda shown: None,
             slide=_BY_CLASS,
         )
     ],

@@ -39,11 +39,15 @@ def record(shown: Shown) -> html.Div:
     way_back = "Undo the changes" if facts["patient"] else f"Back to the study's {answer.provenance.people}"
     undo = button(way_back, step_to(answer, facts["patient"]), "link")
     has_typing = not facts["patient"] or any(row["changed"] for row in rows)
+    scale = answer.provenance.question["scale"]
     blank = go(settings=case_settings(patient=None, values={}))
     return html.Div(
         [
             _stepper(answer),
-            html.Div([html.Span("Value"), html.Span("± spread")], className="field field-heads"),
+            html.Div(
+                [html.Span("Value"), html.Span("± spread" + f" ×{scale:g}" * (scale != 1))],
+                className="field field-heads",
+            ),
             *fields,
             html.Details(more, className="expert", hidden=not rest),
             html.Div(

@@ -1,0 +1,83 @@
+import csv
+import io
+
+from playwright.sync_api import expect
+
+
+def card(page, name):
+    return page.locator(f"#panel-private-case [data-view={name}]")
+
+
+def enter(dashboard, label, text):
+    box = dashboard.page.get_by_label(label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+    dashboard.settle()
+    return box
+
+
+def test_stepping_follows_the_subgroup_and_stays_out_of_the_address(dashboard):
+    page = dashboard.open("/patient")
+    expect(page.get_by_text("For research, not diagnosis")).to_have_count(1)
+    expect(card(page, "verdict")).to_contain_text("because rule")
+    first = card(page, "record").locator("h2").inner_text()
+    page.get_by_role("button", name="Next").click()
+    expect(card(page, "record")).to_contain_text("2 of 1,400")
+    second = card(page, "record").locator("h2").inner_text()
+    assert second != first
+    expect(page.get_by_role("button", name="Next")).to_be_focused()
+    expect(page.get_by_label("Identifier")).to_have_value(second.split()[-1])
+
+    page.get_by_role("button", name="Visits", exact=True).click()
+    expect(card(page, "visits")).to_contain_text("examination")
+    expect(card(page, "record").locator("h2")).to_have_text(second)
+    assert page.url.endswith("/patient?explainer.show=visits")
+
+    page.get_by_role("button", name="Why", exact=True).click()
+    card(page, "rules").locator(".deciding button").click()
+    expect(card(page, "record").locator(".source")).to_contain_text("where")
+    expect(card(page, "record").locator(".place")).to_contain_text("1 of ")
+    assert "private" not in page.url
+
+
+def test_a_typed_case(dashboard):
+    page = dashboard.open("/patient?explainer.predictors=[%22cholesterol%22,%22smoking%22]")
+    page.get_by_role("button", name="Type a new case").click()
+    expect(card(page, "verdict")).to_contain_text("not knowing")
+    box = enter(dashboard, "Cholesterol (mg/dL)", "high")
+    expect(card(page, "record").get_by_text("“high” is not a number")).to_be_visible()
+    expect(box).to_have_value("high")
+
+    enter(dashboard, "Cholesterol (mg/dL)", "987.5")
+    expect(card(page, "record")).to_contain_text("Outside the study's range")
+    expect(card(page, "record")).not_to_contain_text("not a number")
+    page.get_by_label("Smoking", exact=True).select_option("over 20 a day")
+    expect(card(page, "verdict")).not_to_contain_text("not knowing")
+    enter(dashboard, "Spread of Cholesterol (mg/dL)", "333")
+    expect(card(page, "conditions")).to_contain_text("987.5 ± 333")
+    assert "987" not in page.url
+
+    card(page, "record").get_by_text("Export").click()
+    expect(card(page, "record").get_by_text("Pin", exact=True)).to_have_count(0)
+    with page.expect_download() as download:
+        card(page, "record").get_by_text("Table as CSV").click()
+    rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
+    assert [row["value"] for row in rows] == ["987.5", "over 20 a day"]
+
+
+def test_typing_on_is_not_undone_by_an_answer(dashboard):
+    page = dashboard.open("/patient")
+    page.get_by_label("Systolic pressure (mmHg)", exact=True).fill("171")
+    box = page.get_by_label("Cholesterol (mg/dL)", exact=True)
+    box.fill("")
+    box.press_sequentially("31")
+    expect(card(page, "record").locator(".changed")).to_have_count(1)
+    dashboard.settle()
+    page.keyboard.type("2")
+    page.keyboard.press("Enter")
+    expect(card(page, "record").locator(".changed")).to_have_count(2)
+    expect(box).to_have_value("312")
+
+    page.get_by_role("button", name="Next").click()
+    expect(card(page, "record").locator(".changed")).to_have_count(0)
+    expect(box).not_to_have_value("312")
