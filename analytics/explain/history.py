@@ -33,8 +33,9 @@ def visits(case: Case, context: Context) -> Answer:
     }
     is_followed = any(each.time[position] > 0 for each in study.events.values())
     tables = {"visits": pd.DataFrame(columns).dropna(), "events": _events(study, position)}
+    sentences = _on_visits(own, bands.tables["bands"], measurements), _on_events(tables["events"], is_followed)
     facts = {
-        "history": f"{_on_visits(own, bands.tables['bands'], measurements)} {_on_events(tables['events'], is_followed)}",
+        "history": " ".join(sentences),
         "measurements": [{"name": each.name, "title": each.title, "cuts": list(each.cuts)} for each in measurements],
         "band_group": group,
         "band_label": f"{bands.provenance.subgroup}, n = {bands.provenance.patients:,}",
