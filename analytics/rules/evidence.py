@@ -8,7 +8,7 @@ from scipy import special
 
 from analytics.rules.fisher import log_fisher
 from analytics.rules.layout import Layout, on_layouts, recount
-from analytics.rules.quantifiers import QUANTIFIERS, Fourfold
+from analytics.rules.quantifiers import QUANTIFIERS, ROUNDING, Fourfold
 from analytics.rules.search import Funnel
 from analytics.rules.settings import Search
 from analytics.rules.space import Space
@@ -16,7 +16,7 @@ from analytics.rules.vocabulary import Found, Vocabulary
 from analytics.stats.multiplicity import ALPHA
 
 PRODUCTIVE = "productive"
-LOG_ALPHA = np.log(ALPHA)
+LOG_ALPHA = np.log(ALPHA * ROUNDING)
 BEHIND_THE_CONFIRMED = 1e8
 BEHIND_A_SHORTER = 1e-6
 

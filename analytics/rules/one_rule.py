@@ -13,7 +13,7 @@ from analytics import wording
 from analytics.cohort import Survival
 from analytics.cohort.choosing import main_event
 from analytics.core import Answer, Context, Note
-from analytics.errors import NotEnoughData, UserError
+from analytics.errors import NotEnoughData, UserError, unknown
 from analytics.rules.attributes import Attribute
 from analytics.rules.grading import clauses_of, grade_rules
 from analytics.rules.odds import odds_ratios
@@ -66,6 +66,8 @@ def _consequent(question: OneRule, study: Study) -> tuple[Study, Condition]:
         return event_consequent(study, str(named), question.horizon)
     if named in study.variables and (categories := Attribute.of(study, str(named)).categories):
         return study, categories[-1]
+    if isinstance(named, str) and named.isidentifier():
+        raise unknown("event or variable", named, [*study.events, *study.variables])
     return study, Condition.parse(named)
 
 

@@ -14,6 +14,9 @@ from scipy import special
 
 from analytics.errors import UserError, unknown
 
+ROUNDING = 1 + 1e-9
+"""Keeps a p that equals its level from missing it by a rounding error."""
+
 
 class Fourfold(NamedTuple):
     """Patients with both sides (a), the antecedent alone (b), the consequent alone (c) and neither (d)."""
@@ -72,7 +75,7 @@ def _founded(trials: Trials) -> Test:
 def _lower_critical(trials: Trials) -> Test:
     def test(tables: Fourfold, threshold: float, level: float) -> np.ndarray:
         successes, total = trials(tables)
-        return (total > 0) & (special.bdtrc(successes - 1, total, threshold) <= level)
+        return (total > 0) & (special.bdtrc(successes - 1, total, threshold) <= level * ROUNDING)
 
     return test
 
@@ -80,7 +83,7 @@ def _lower_critical(trials: Trials) -> Test:
 def _upper_critical(trials: Trials) -> Test:
     def test(tables: Fourfold, threshold: float, level: float) -> np.ndarray:
         successes, total = trials(tables)
-        return (total > 0) & (special.bdtr(successes, total, threshold) > level)
+        return (total > 0) & (special.bdtr(successes, total, threshold) > level * ROUNDING)
 
     return test
 
@@ -88,8 +91,7 @@ def _upper_critical(trials: Trials) -> Test:
 def _fisher(tables: Fourfold, threshold: float, _: float) -> np.ndarray:
     from analytics.rules.fisher import log_fisher  # numba is slow to import
 
-    # The margin keeps a p that equals the threshold from failing by a rounding error.
-    return (tables.excess > 0) & (np.exp(log_fisher(tables)) <= threshold * (1 + 1e-9))
+    return (tables.excess > 0) & (np.exp(log_fisher(tables)) <= threshold * ROUNDING)
 
 
 def _chi_square(t: Fourfold, threshold: float, _: float) -> np.ndarray:

@@ -1,0 +1,69 @@
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+ROWS = "#panel-rules .ag-center-cols-container .ag-row"
+DRAWN = """() => document.querySelector("[data-view=rule-scatter] .js-plotly-plot").data
+    .flatMap((trace) => trace.x).filter((x) => x !== null).length"""
+
+
+def shown(page):
+    return int(page.locator(".rule-count").inner_text().split()[0])
+
+
+def test_filters_move_the_grid_the_chart_and_the_export(dashboard):
+    page = dashboard.open("/rules")
+    expect(page.locator(ROWS).first).to_contain_text(re.compile("cholesterol ≥ 260.*smoking.*confirmed"))
+    expect(page.locator(".search-size")).to_contain_text("rules to try")
+    folded = shown(page)
+    page.get_by_role("button", name="near-copies").click()
+    expect(page.locator(".rule-count")).not_to_contain_text(f"{folded} of")
+
+    page.get_by_role("button", name="Confirmed only").click()
+    page.get_by_placeholder("Find in the rules").fill("smoking")
+    dashboard.settle()
+    page.wait_for_function(f"({DRAWN})() === {shown(page)}")
+    card = page.locator("[data-view=rules]")
+    card.get_by_text("Export").click()
+    with page.expect_download() as download:
+        card.get_by_text("Table as CSV").click()
+    exported = pd.read_csv(download.value.path())
+    assert len(exported) == shown(page) > 0
+    assert (exported["evidence"] == "confirmed").all()
+    assert exported["antecedent"].str.contains("smoking").all()
+
+
+def test_a_selected_rule_leads_to_its_patients(dashboard):
+    page = dashboard.open("/rules?group=RG")
+    row = page.locator(f"{ROWS}[row-index='2']")
+    antecedent, patients = (row.locator(f"[col-id={name}]").inner_text() for name in ("antecedent", "patients"))
+    row.click()
+    expect(page.locator("[data-view=fourfold] .sentence")).to_contain_text(f"If {antecedent}, then")
+    for view in ("conditions", "odds", "curves", "groups"):
+        expect(page.locator(f"#panel-rule [data-view={view}]")).to_be_visible()
+    page.get_by_role("button", name=f"Make these {patients} men the subgroup").click()
+    expect(page).to_have_url(re.compile("/cohort"))
+    expect(page.locator(".source").first).to_contain_text(f"n = {patients}")
+
+
+def test_cuts_can_be_edited_and_a_large_search_waits_for_a_click(dashboard):
+    page = dashboard.open("/rules")
+    page.get_by_text("Edit the cuts of numbers").click()
+    box = page.get_by_role("group", name="Cholesterol (mg/dL)").get_by_role("textbox")
+    box.fill("255")
+    box.press("Enter")
+    expect(page.locator(ROWS).first).to_contain_text("cholesterol ≥ 255")
+
+    dashboard.open("/rules?rules.antecedent=[]&rules.max_length=5")
+    expect(page.locator("#panel-rules .message")).to_contain_text("would try")
+
+
+def test_a_typed_rule_and_a_contrast(dashboard):
+    page = dashboard.open("/rules?tab=test")
+    box = page.get_by_role("group", name="If", exact=True).get_by_role("textbox")
+    box.fill("bmi >= 30 or systolic >= 160")
+    box.press("Enter")
+    expect(page.locator("[data-view=fourfold] .sentence")).to_contain_text("If BMI ≥ 30 kg/m² or systolic pressure")
+    page.get_by_text("Between groups").click()
+    expect(page.locator("[data-view=contrasts] .sentence")).to_contain_text(re.compile("of NG, against .* of RG"))

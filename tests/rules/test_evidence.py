@@ -1,0 +1,153 @@
+"""The statistics of a rule, against scipy and statsmodels, and on data with a planted effect or with none."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from statsmodels.duration.survfunc import CumIncidenceRight, survdiff
+from statsmodels.stats import proportion
+from statsmodels.stats.multitest import multipletests
+
+import analytics
+from analytics import Condition
+from analytics.rules.fisher import log_fisher
+from analytics.rules.grading import grade_rules
+from analytics.rules.quantifiers import Fourfold
+from analytics.rules.validation import half
+
+
+def noise(seed, rows=600, variables=8):
+    random = np.random.default_rng(seed)
+    columns = {f"x{i}": pd.Categorical.from_codes(random.integers(3, size=rows), list("abc")) for i in range(variables)}
+    return pd.DataFrame(columns).assign(y=np.where(random.random(rows) < 0.2, "yes", "no"))
+
+
+@pytest.fixture(scope="module")
+def planted():
+    frame = noise(0, rows=2000)
+    raised = (frame["x1"] == "a") & (frame["x4"] == "c") & (np.random.default_rng(1).random(2000) < 0.55)
+    return analytics.open_study(frame.assign(y=frame["y"].mask(raised, "yes")))
+
+
+def ask(study, group=None, **fields):
+    return analytics.ask(study, {"kind": "rules", **fields}, group, cache=False)
+
+
+def rules(study, group=None, **fields):
+    return ask(study, group, **fields).tables["rules"]
+
+
+@pytest.mark.parametrize("scale", [5, 300, 200_000])
+def test_fishers_p_is_scipys(scale):
+    a, b, c, d = cells = np.random.default_rng(0).poisson(scale * np.array([[1], [2], [1], [2]]), (4, 100))
+    distribution = stats.hypergeom(cells.sum(axis=0), a + c, a + b)
+    assert np.exp(log_fisher(Fourfold(*cells))) == pytest.approx(distribution.sf(a - 1), rel=1e-6)
+    assert np.exp(log_fisher(Fourfold(*cells), lower=True)) == pytest.approx(distribution.cdf(a), rel=1e-6)
+
+
+def test_the_textbook_table_and_its_intervals():
+    frame = pd.DataFrame(
+        {"x": np.repeat(list("aabb"), [30, 10, 20, 40]), "y": np.repeat(list("ynyn"), [30, 10, 20, 40])}
+    )
+    rule = grade_rules(analytics.open_study(frame), [(Condition.parse('x == "a"'), Condition.parse('y == "y"'))]).iloc[
+        0
+    ]
+    assert [rule.confidence, rule.lift, rule.p] == pytest.approx([0.75, 1.5, 4.154e-5], rel=1e-3)
+    assert (rule.risk_low, rule.risk_high) == pytest.approx(proportion.proportion_confint(30, 40, method="wilson"))
+    for name, method, compare in (("ratio", "log", "ratio"), ("difference", "newcomb", "diff")):
+        expected = proportion.confint_proportions_2indep(30, 40, 20, 60, method=method, compare=compare)
+        assert (rule[f"{name}_low"], rule[f"{name}_high"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"keep": "all"}, {"correction": "benjamini_yekutieli"}, {"validation": "holdout"}]
+)
+def test_a_planted_rule_comes_out_on_top(planted, settings):
+    best = rules(planted, literals={"y": {"categories": "yes"}}, **settings).iloc[0]
+    assert (best.antecedent, best.consequent, best.evidence) == ("x1 is a and x4 is c", "y is yes", "confirmed")
+
+
+def test_a_planted_rule_about_an_event_is_confirmed(simulated):
+    found = rules(simulated, antecedent=["risk_factors", "diet"], consequent="cvd", max_length=2)
+    assert found["antecedent"][0] == "smoking risk is yes and cholesterol risk is yes"
+    assert found["evidence"][0] == "confirmed"
+    assert not found["antecedent"][found["evidence"] == "confirmed"].str.contains("tea|coffee|sugar").any()
+
+
+def test_shuffled_outcomes_are_rarely_confirmed():
+    studies = [analytics.open_study(noise(seed, rows=300, variables=6)) for seed in range(100)]
+    assert sum(ask(study, keep="all").facts["confirmed"] > 0 for study in studies) <= 5
+
+
+def test_corrections_count_the_whole_search_space(planted):
+    layered = rules(planted, max_length=2, keep="all", min_confidence=0.5)
+    tried = {1: 8 * 3 * 2, 2: 28 * 9 * 2}
+    assert layered["p_adjusted"].tolist() == pytest.approx(
+        np.minimum(layered["p"] * 2 * layered["length"].map(tried), 1)
+    )
+    found = rules(planted, max_length=2, keep="all", min_confidence=0.5, correction="benjamini_yekutieli")
+    every_p = np.r_[found["p"], np.ones(sum(tried.values()) - len(found))]
+    assert found["p_adjusted"].tolist() == pytest.approx(
+        multipletests(every_p, method="fdr_by")[1][: len(found)], rel=1e-6
+    )
+
+
+def test_a_condition_that_adds_nothing_is_dropped_and_a_near_copy_folded(planted):
+    frame = planted.patients.assign(twin=planted.patients["x1"].where(np.arange(2000) % 50 > 0, "b"))
+    found = rules(analytics.open_study(frame), consequent="y", literals={"y": {"categories": "yes"}})
+    assert (found["p_weakest"] <= 0.05).all()
+    assert not found["antecedent"].str.contains("x1 is a.*twin is a").any()
+    pair = found[found["antecedent"].isin(["x1 is a and x4 is c", "x4 is c and twin is a"])]
+    assert pair["cover"].tolist() == [1, 1]
+    assert found.set_index("antecedent").loc["x4 is c", "cover"] != 1
+
+
+def test_protective_rules_are_tested_in_their_own_direction(planted):
+    best = rules(planted, quantifiers={"less_often": 0.2}).iloc[0]
+    assert (best.antecedent, best.consequent, best.evidence) == ("x1 is a and x4 is c", "y is no", "confirmed")
+    assert best.p == pytest.approx(stats.fisher_exact([[best.a, best.b], [best.c, best.d]], alternative="less").pvalue)
+
+
+def test_a_holdout_shows_only_patients_that_the_search_never_saw(planted):
+    found, train = rules(planted, max_length=2, validation="holdout", seed=3), half(2000, 3)
+    mined = rules(analytics.open_study(planted.patients[train]), max_length=2)
+    sides = list(zip(found["antecedent_where"], found["consequent_where"], strict=True))
+    assert set(sides) == set(zip(mined["antecedent_where"], mined["consequent_where"], strict=True))
+    tested = grade_rules(planted.take(~train), [tuple(map(Condition.parse, each)) for each in sides])
+    pd.testing.assert_frame_equal(found[[*"abcd", "p", "p_adjusted"]], tested[[*"abcd", "p", "p_adjusted"]])
+
+
+def test_permutations_and_splits_tell_the_planted_rule_from_noise(planted):
+    found = rules(planted, max_length=2, permutations=39, validation="repeated", min_confidence=0.5)
+    assert found.iloc[0][["p_permutation", "splits_survived"]].tolist() == [1 / 40, 10]
+    chance = rules(
+        analytics.open_study(noise(5)), max_length=2, permutations=39, validation="repeated", min_confidence=0.3
+    )
+    assert chance["p_permutation"].min() > 0.05
+    assert chance["splits_survived"].min() < 10
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning:statsmodels")
+@pytest.mark.parametrize(("extra", "start"), [([], 0), (["mean(systolic, 3)"], 3)])
+def test_risks_of_an_event_are_cumulative_incidence(simulated, extra, start):
+    found = rules(simulated, antecedent=["cholesterol", *extra], consequent="cvd", horizon=12, max_length=1)
+    rule = found[found["antecedent_where"] == "cholesterol >= 260"].iloc[0]
+    event, cholesterol = simulated.events["cvd"], simulated.patients["cholesterol"].to_numpy()
+    followed = (event.time > start) & ~np.isnan(cholesterol)
+    years, status, high = event.time[followed] - start, event.status[followed], cholesterol[followed] >= 260
+    for risk, members in ((rule.risk, high), (rule.risk_without, ~high)):
+        curve = CumIncidenceRight(years[members], status[members])
+        assert risk == pytest.approx(curve.cinc[0][curve.times <= 12][-1])
+    cases = (status == 1) & (years <= 12)
+    assert rule.a == (cases & high).sum()
+    assert rule.confidence > rule.risk
+    chi_square = survdiff(np.minimum(years, 12), cases, high)[0]
+    assert np.log(rule.p_logrank) == pytest.approx(stats.norm.logsf(np.sqrt(chi_square)))
+    assert rule.p_adjusted == pytest.approx(max(rule.p, rule.p_logrank) * (3 + 3 * len(extra)), rel=1e-6, abs=0)
+
+
+def test_twenty_year_risk_in_the_normal_group_is_not_inflated(stulong):
+    question = {"kind": "rule", "antecedent": "age >= 0", "consequent": "cvd", "horizon": 20}
+    rule = analytics.ask(stulong, question, "NG", cache=False).tables["rules"].iloc[0]
+    assert rule.confidence > 0.28
+    assert rule.risk == pytest.approx(0.15, abs=0.01)
