@@ -35,7 +35,8 @@ def headline(design: WindowDesign, study: Study, event: Event, tests: pd.DataFra
     )
     allowing = f"age and {made}" if study.about.age else made
     if held:
-        return f"{wording.count(held, 'trend holds', 'trends hold')} after allowing for {allowing}. The clearest sign of onset is {strongest}."
+        holding = wording.count(held, "trend holds", "trends hold")
+        return f"{holding} after allowing for {allowing}. The clearest sign of onset is {strongest}."
     return f"No trend holds after allowing for {allowing}. The nearest is {strongest}."
 
 

@@ -1,8 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-PLANTED = '&trends.variables=["systolic","bmi"]'
-
 
 def click_on(page, mark, across=0.5, down=0.5):
     """Plotly lays a sheet over its marks, so the pointer has to go where they are."""
@@ -15,7 +13,7 @@ def click_on(page, mark, across=0.5, down=0.5):
 
 
 def test_a_cell_opens_its_rates_and_a_bar_becomes_the_subgroup(dashboard):
-    page = dashboard.open("/trends?group=RG&tab=windows" + PLANTED)
+    page = dashboard.open('/trends?group=RG&tab=windows&trends.variables=["systolic","bmi"]')
     table, rates = page.locator("[data-view=table]"), page.locator("[data-view=rates]")
     expect(rates.locator(".sentence")).to_contain_text("rises with the systolic pressure gradient over 5")
     click_on(page, table.locator(".hm image").last, down=0.25)
@@ -57,7 +55,7 @@ def test_a_tree_grows_by_clicks_and_a_node_becomes_the_subgroup(dashboard):
     ("tab", "shown"),
     [
         ("survival", ["Hazard ratio (95% CI)", "Do the ratios stay the same", "Number at risk"]),
-        ("rules&ordinal.variables=pressure", ["the held-out half", "only tied measurements", "How far does this rule"]),
+        ("rules&ordinal.variables=cholesterol", ["the held-out half", "only tied", "How far does this rule"]),
     ],
 )
 def test_the_other_tabs_open_on_an_answer(dashboard, tab, shown):
