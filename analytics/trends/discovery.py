@@ -12,7 +12,6 @@ from pydantic import Field
 from analytics import wording
 from analytics.core import Answer, Context, Names, Note, Question
 from analytics.errors import NotEnoughData, UserError
-from analytics.stats.intervals import mean_interval, wilson
 from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import EVERYONE, Between, Condition, OneOf, Study, Variable
 from analytics.trends.outcome import Outcome
@@ -24,6 +23,10 @@ ROOT = 1
 EXPLORATORY = (
     "Splits are chosen and tested on the same patients, so a subgroup found here is a hypothesis. "
     "Adjusted p allows for every split tried at that node, and not for your own choices."
+)
+INCIDENCE = (
+    "Rates are cumulative incidence, and count those lost early for as long as they were followed. The t and "
+    "chi-squared tests leave them out, so a split takes the log-rank test's p where that is larger."
 )
 _SPLIT_COLUMNS = ["patients_yes", "patients_no", "mean_yes", "mean_no", "test", "p", "p_adjusted"]
 
@@ -57,9 +60,11 @@ class Discovery(Question):
         nodes = pd.DataFrame([self._row(study, outcome, variables, number, path) for number, path in paths.items()])
         suggestions, tried = self._suggestions(study, self._node(study, outcome, paths[self.node]), variables)
         notes = [Note(text=EXPLORATORY, level="caution")]
-        if unknown := int(np.isnan(outcome.values).sum()):
-            why = ", who were lost earlier or not at risk" if outcome.name in study.events else ""
-            notes.append(Note(text=f"The outcome is unknown for {study.count(unknown)}{why}. Rates leave them out."))
+        if unknown := int((~outcome.counted).sum()):
+            why = "not at risk" if outcome.event else "whose outcome is unknown"
+            notes.append(Note(text=f"Left out: {study.count(unknown)} {why}."))
+        if outcome.event:
+            notes.append(Note(text=INCIDENCE))
         facts = {"outcome": outcome.label, "is_share": outcome.is_share, "unit": outcome.unit, "tried": tried}
         return Answer(
             {"nodes": nodes, "suggestions": suggestions},
@@ -95,27 +100,25 @@ class Discovery(Question):
     def _node(self, study: Study, outcome: Outcome, path: Condition) -> Node:
         from analytics.trends.splits import Node
 
-        rows = path.holds(study.patients) & ~np.isnan(outcome.values)
-        return Node(study.patients[rows], outcome.values[rows], is_share=outcome.is_share, smallest=self.smallest)
+        rows = path.holds(study.patients) & outcome.counted
+        return Node(study.patients[rows], outcome.take(rows), self.smallest)
 
     def _row(
         self, study: Study, outcome: Outcome, variables: list[Variable], number: int, path: Condition
     ) -> dict[str, Any]:
         node, split, made_by = self._node(study, outcome, path), self.splits.get(number), self.splits.get(number // 2)
-        values = pd.Series(node.outcome)
-        n, mean = len(values), values.mean()
-        low, high = wilson(values.sum(), n) if outcome.is_share else mean_interval(mean, values.std(), n)
+        mean, low, high = node.outcome.estimate()
         step = EVERYONE if made_by is None else _opposite(study, made_by) if number % 2 else made_by
         row = {
             "node": number,
             "step": wording.capitalised(step.describe(study.variables)),
             "description": wording.capitalised(path.describe(study.variables)),
             "patients": int(path.holds(study.patients).sum()),
-            "known": n,
-            "cases": values.sum() if outcome.is_share else np.nan,
+            "counted": len(node.patients),
+            "cases": node.outcome.known.sum() if outcome.is_share else np.nan,
             "mean": mean,
-            "low": float(low),
-            "high": float(high),
+            "low": low,
+            "high": high,
             "condition": str(path),
             "is_leaf": split is None,
         }
@@ -164,14 +167,14 @@ def _bonferroni(p: Any, tried: int) -> Any:
 
 
 def _headline(study: Study, outcome: Outcome, nodes: pd.DataFrame) -> str:
-    root, leaves = nodes.iloc[0], nodes[nodes["is_leaf"] & (nodes["known"] > 0)]
+    root, leaves = nodes.iloc[0], nodes[nodes["is_leaf"] & nodes["mean"].notna()]
     overall = f"{outcome.label}: {outcome.text(root['mean'])} {'of' if outcome.is_share else 'on average in'} "
-    overall += study.count(root["known"])
+    overall += study.count(root["counted"])
     if len(nodes) == 1 or leaves.empty:
         return f"{overall}."
     top = leaves.loc[leaves["mean"].idxmax()]
     where = wording.in_sentence(top["description"])
-    return f"{overall}, and at most {outcome.text(top['mean'])}, in the {top['known']:,} where {where}."
+    return f"{overall}, and at most {outcome.text(top['mean'])}, in the {top['counted']:,} where {where}."
 
 
 def _suggested(outcome: Outcome, suggestions: pd.DataFrame, tried: int) -> str:

@@ -20,6 +20,14 @@ from analytics.trends.windows import FEWEST_VALUES, SLACK, Series, whole
 BLOCK = "trends"
 
 
+def usual_landmark(study: Study) -> float:
+    """Five years, or longer if it takes a typical patient longer to have three examinations."""
+    examinations = study.examinations
+    third = examinations["time"][examinations.groupby("patient").cumcount() == FEWEST_VALUES - 1]
+    typical = third.median() if len(third) else 0
+    return 5 if typical <= 5 else int(np.ceil(third.quantile(0.9)))
+
+
 def landmark_variables(study: Study, years: float) -> list[Variable]:
     """Every trend feature that the study can offer at this landmark, gradients first. No value is computed."""
     gradients_first = sorted(AGGREGATES, key=lambda aggregate: aggregate != "gradient")

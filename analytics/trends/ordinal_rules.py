@@ -11,7 +11,7 @@ from analytics.core import Answer, Context, Names, Note, Question
 from analytics.errors import NotEnoughData
 from analytics.rules.sentences import CONFIRMED, finding
 from analytics.study import Condition, Study
-from analytics.trends.landmark import landmark_recipe
+from analytics.trends.landmark import landmark_recipe, usual_landmark
 from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_event, chosen_measurements, years_text
 from analytics.trends.window_wording import ASSOCIATION
 
@@ -23,7 +23,7 @@ class OrdinalRules(Question):
 
     variables: Names = ()
     aggregates: tuple[Aggregate, ...] = Field(("gradient", "mean"), min_length=1)
-    landmark: float = Field(5, gt=0, le=200)
+    landmark: float | None = Field(None, gt=0, le=200)
     """The first years, over which trends are measured and after which events count."""
     event: str = ""
     horizon: float = Field(10, gt=0, le=200)
@@ -42,19 +42,20 @@ class OrdinalRules(Question):
     def answer(self, context: Context) -> Answer:
         from analytics.trends.ordinal_search import RELATED, find_and_validate
 
-        study, features = self._with_features(context.study)
-        study, onset = self._with_onset(study)
+        years = self.landmark or usual_landmark(context.cohort)
+        study, features = self._with_features(context.study, years)
+        study, onset = self._with_onset(study, years)
         study = study.take(study.patients[features].notna().any(axis=1).to_numpy())
         if len(study) < FEWEST_PATIENTS:
             raise NotEnoughData(
-                f"Only {study.count(len(study))} here can be given a trend over the first {years_text(self.landmark)}. "
+                f"Trends over the first {years_text(years)} are known for {study.count(len(study))} here. "
                 f"Finding rules on one half and testing them on the other needs {FEWEST_PATIENTS}."
             )
         found = find_and_validate(self, study, features, onset, context)
         rules, related = (_ranked(found.rules[found.rules["kind"].eq(RELATED) == folded]) for folded in (False, True))
         halves = (
             f"Of {study.count(len(study))} with a trend{' and still at risk' if onset else ''} at year "
-            f"{self.landmark:g}, {len(study) - found.held_out:,} were searched. The list's counts and tests are "
+            f"{years:g}, {len(study) - found.held_out:,} were searched. The list's counts and tests are "
             f"from the other {found.held_out:,}. A rule examined singly is counted on both halves, which flatters it."
         )
         facts: dict[str, Any] = {"pairs": found.pairs, "candidates": found.candidates, "held_out": found.held_out}
@@ -70,31 +71,32 @@ class OrdinalRules(Question):
         labels = wording.listing(
             [wording.in_sentence(each.label) for each in chosen_measurements(study, self.variables)]
         )
+        years = self.landmark or usual_landmark(study)
         screen = "a chi-squared test at 0.05" if self.screen == "chi_squared" else "an intensity of inclination of 0.95"
         return (
             f"The {wording.listing([AGGREGATE_LABELS[each] for each in self.aggregates])} of {labels} over the first "
-            f"{years_text(self.landmark)} were each cut into {self.bins} levels. On a random half of the patients "
+            f"{years_text(years)} were each cut into {self.bins} levels. On a random half of the patients "
             f"(seed {self.seed}), signed sums of up to {self.max_length} features were screened against each "
             f"consequent by {screen}. Regions of raised association were decomposed into interval rules, after Karel. "
             f"Up to {self.most} rules of each kind were then tested on the other half, with Holm's correction."
         )
 
-    def _with_features(self, study: Study) -> tuple[Study, list[str]]:
+    def _with_features(self, study: Study, years: float) -> tuple[Study, list[str]]:
         names = []
         for measurement in chosen_measurements(study, self.variables):
             for aggregate in dict.fromkeys(self.aggregates):
-                variable, values = landmark_recipe(aggregate)(study, measurement.name, self.landmark)
+                variable, values = landmark_recipe(aggregate)(study, measurement.name, years)
                 study = study.with_variable(variable.model_copy(update={"cuts": ()}), values)  # for equal-count levels
                 names.append(variable.name)
         return study, names
 
-    def _with_onset(self, study: Study) -> tuple[Study, Condition | None]:
+    def _with_onset(self, study: Study, years: float) -> tuple[Study, Condition | None]:
         from analytics.rules.outcomes import event_consequent
 
         if self.consequent == "trends" or (self.consequent == "both" and not (study.events or self.event)):
             return study, None
         event = chosen_event(study, self.event)
-        study = study.from_landmark(max(self.landmark, event.start))
+        study = study.from_landmark(max(years, event.start))
         return event_consequent(study.take(study.event(event.name).at_risk), event.name, self.horizon)
 
 
@@ -117,8 +119,6 @@ def _headline(rules: pd.DataFrame, candidates: int, *, sought_event: bool) -> st
     about_event = (
         f", {_confirmed(for_event) or 'none'} of them for the event" if sought_event and _confirmed(rules) else ""
     )
-    verdict = (
-        f"Of the {wording.count(len(rules), 'best rule')}, the held-out half confirms {_confirmed(rules) or 'none'}"
-    )
+    verdict = f"Of {wording.count(len(rules), 'rule')} found, the held-out half confirms {_confirmed(rules) or 'none'}"
     confirmed = rules[rules["evidence"] == CONFIRMED]
     return f"{verdict}{about_event}." + (f" {finding(confirmed.iloc[0].to_dict())}." if len(confirmed) else "")

@@ -8,48 +8,57 @@ import pandas as pd
 
 from analytics.stats.differences import NO_TEST, Test, by_counts, by_means
 from analytics.study import Between, Condition, OneOf, Variable
+from analytics.trends.outcome import Outcome
 
 MOST_CATEGORIES = 30
 _DECILES = np.linspace(0.1, 0.9, 9)
 
 
 class Node:
-    """The patients of a node whose outcome is known. A yes-or-no outcome is 1 or 0."""
+    """The patients of a node who count towards the outcome."""
 
-    def __init__(self, patients: pd.DataFrame, outcome: np.ndarray, *, is_share: bool, smallest: int) -> None:
-        self.patients, self.outcome, self.is_share, self.smallest = patients, outcome, is_share, smallest
+    def __init__(self, patients: pd.DataFrame, outcome: Outcome, smallest: int) -> None:
+        self.patients, self.outcome, self.smallest = patients, outcome, smallest
+        self._is_known = ~np.isnan(outcome.values)
 
     def candidates(self, variable: Variable) -> list[tuple[float, Condition]]:
         """Every split that leaves enough patients on both sides, with the variation that it explains."""
         scored = []
         for condition in _conditions(variable, self.patients[variable.name].dropna()):
-            yes, no = self._sides(condition)
+            yes, no = (self.outcome.values[side & self._is_known] for side in self._sides(condition))
             if min(len(yes), len(no)) >= self.smallest:
                 scored.append(((yes.mean() - no.mean()) ** 2 / (1 / len(yes) + 1 / len(no)), condition))
         return scored
 
     def split(self, condition: Condition) -> dict[str, Any]:
-        """Both sides and the test between them. Patients for whom the condition is unknown are on neither."""
-        yes, no = sides = self._sides(condition)
-        counts = np.array([[side.sum(), len(side) - side.sum()] for side in sides])
-        test = by_counts(counts.astype(int)) if self.is_share else by_means(sides)
-        means = {f"mean_{name}": side.mean() if len(side) else np.nan for name, side in (("yes", yes), ("no", no))}
-        return {"patients_yes": len(yes), "patients_no": len(no), **means, "test": test.name, "p": test.p}
+        """Both sides and the test between them. Patients for whom the condition is unknown are on neither.
+
+        Unequal follow-up alone can fool a test of counts, so the log-rank test stands instead if it is less sure.
+        """
+        sides = self._sides(condition)
+        yes, no = map(self.outcome.take, sides)
+        if self.outcome.is_share:
+            test = by_counts(np.array([np.bincount(side.known.astype(int), minlength=2) for side in (yes, no)]))
+        else:
+            test = by_means([yes.known, no.known])
+        if (p_logrank := self.outcome.p_logrank(sides)) > test.p:
+            test = Test("log-rank", p_logrank)
+        sizes = {"patients_yes": len(yes.values), "patients_no": len(no.values)}
+        return {**sizes, "mean_yes": yes.estimate()[0], "mean_no": no.estimate()[0], "test": test.name, "p": test.p}
 
     def cases_against_others(self, variable: Variable) -> Test:
         """The whole variable, uncut: Welch's t for a number and chi-squared for categories."""
-        if not self.is_share:
+        if not self.outcome.is_share:
             return NO_TEST
-        values = self.patients[variable.name]
-        samples = [values[self.outcome == side].dropna() for side in (1, 0)]
+        samples = [self.patients[variable.name][self.outcome.values == side].dropna() for side in (1, 0)]
         if variable.is_numeric:
             return by_means([sample.to_numpy() for sample in samples])
         return by_counts(np.array([sample.value_counts(sort=False) for sample in samples]))
 
-    def _sides(self, condition: Condition) -> tuple[np.ndarray, np.ndarray]:
+    def _sides(self, condition: Condition) -> np.ndarray:
         result = condition.test(self.patients)
         yes = result.to_numpy(dtype=bool, na_value=False)
-        return self.outcome[yes], self.outcome[~yes & ~result.isna()]
+        return np.array([yes, ~yes & ~result.isna()])
 
 
 def _conditions(variable: Variable, known: pd.Series) -> Iterator[Condition]:

@@ -103,20 +103,24 @@ class Trajectories(CurveQuestion):
         return step * (np.where(steps == 0, np.sign(x), steps) if self.axis == "years" else steps)
 
     def _headline(self, means: pd.DataFrame, measurements: list[Variable]) -> str:
-        """Quotes the largest curve, between points that each hold at least a fifth of its fullest point's patients."""
+        """Quotes both outcomes, or else the largest curve."""
         drawn = means[means["patients"] >= FEWEST_DRAWN]
         measurement = next(each for each in measurements if each.name in set(drawn["variable"]))
-        drawn = drawn[drawn["variable"] == measurement.name]
-        name = drawn.groupby("series")["patients"].sum().idxmax()
-        curve = drawn[drawn["series"] == name]
-        curve = curve[curve["patients"] >= curve["patients"].max() / 5]
+        curves = [curve for _, curve in drawn[drawn["variable"] == measurement.name].groupby("series")]
+        quoted = curves if self.by == "outcome" else [max(curves, key=lambda curve: curve["patients"].sum())]
+        courses = "; that".join(self._course(curve, measurement) for curve in quoted)
+        return f"Mean {wording.in_sentence(measurement.label)}{courses}."
+
+    def _course(self, curve: pd.DataFrame, measurement: Variable) -> str:
+        """Between the first and last points that hold at least a fifth of the fullest point's patients."""
+        name, curve = curve["series"].iloc[0], curve[curve["patients"] >= curve["patients"].max() / 5]
         ends = [
             f"{amount(row.mean, measurement.unit)} {'in' if self.axis == 'calendar' else 'at'} "
             f"{_PLACES[self.axis].format(row.x).replace('-', '−')} (n = {row.patients:,})"
             for row in curve.iloc[sorted({0, len(curve) - 1})].itertuples()
         ]
-        whose = "" if name == ALL else f" among {name.lower()}" if self.by == "outcome" else f" in {name}"
-        return f"Mean {wording.in_sentence(measurement.label)}{whose} was {wording.listing(ends)}."
+        whose = "" if name == ALL else f" in {name.lower() if self.by == 'outcome' else name}"
+        return f"{whose} was {wording.listing(ends)}"
 
     def _notes(self, study: Study, seen: int) -> tuple[Note, ...]:
         notes = [Note(text=SURVIVORS, level="caution")]

@@ -20,7 +20,7 @@ ASSOCIATION = (
 def headline(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame) -> str:
     z, p, adjusted = (tests[column] for column in deciding(by_age=bool(study.about.age)))
     if not event.incident.any():
-        return f"No {wording.in_sentence(event.label)} occurred among these {study.about.people}, so nothing is tested."
+        return f"Nobody here had {wording.in_sentence(event.label)}, so nothing is tested."
     if z.isna().all():
         return (
             f"No trend can be tested: that needs at least {FEWEST_CASES} {study.about.people} with a full window "

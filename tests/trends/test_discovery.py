@@ -47,6 +47,17 @@ def test_the_tests_equal_scipys():
     assert means["p"][0] == pytest.approx(stats.ttest_ind(table["b"][high], table["b"][~high], equal_var=False).pvalue)
 
 
+def test_unequal_follow_up_neither_inflates_a_rate_nor_makes_a_split(study_of):
+    random = np.random.default_rng(0)
+    late, onset = np.arange(6000) % 2, random.exponential(40, 6000)
+    lost = random.uniform(0, np.where(late, 13, 60))
+    study = study_of(np.minimum(onset, lost), onset < lost, late=late.astype(float))
+    nodes = discovery(study, splits={1: "late >= 1"})["nodes"]
+    assert nodes["mean"].tolist() == pytest.approx([1 - np.exp(-10 / 40)] * 3, abs=0.025)
+    assert nodes["test"][0] == "log-rank"
+    assert nodes["p"][0] > 0.05
+
+
 def test_noise_seldom_yields_a_significant_split():
     best = pd.DataFrame([discovery(open_study(flat(seed)))["suggestions"].iloc[0] for seed in range(20)])
     assert (best["p"] < 0.05).sum() >= 10

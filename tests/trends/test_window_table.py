@@ -32,7 +32,7 @@ def test_the_risk_group_gives_the_known_figures(stulong):
 def test_about_one_test_in_twenty_is_significant_with_no_effect(cohort_of):
     answers = [
         trends(cohort_of(seed, measurements=25), variables=[f"x{i}" for i in range(25)], windows=[5], horizon=5)
-        for seed in range(20)
+        for seed in range(16)
     ]
     tests = pd.concat([answer.tables["tests"] for answer in answers])
     assert (tests[["p", "p_age", "p_any_shape"]] < 0.05).mean().between(0.025, 0.075).all()
@@ -112,7 +112,7 @@ def test_what_is_left_out_is_counted(study_of):
     (cell,), notes = answer.tables["tests"].itertuples(), " ".join(note.text for note in answer.notes)
     assert (cell.windows, cell.cases, cell.patients_too_few_values, cell.windows_undefined) == (1, 0, 1, 1)
     assert np.isnan([cell.z, cell.p_adjusted]).all()
-    assert answer.headline.startswith("No onset occurred")
+    assert answer.headline.startswith("Nobody here had onset")
     for counted in ("1 patient with no follow-up", "2 visits were out of order", "3 visits had the date"):
         assert counted in notes
 

@@ -56,8 +56,10 @@ def _box(answer: Answer, node: pd.Series) -> html.Div:
         None if node["is_leaf"] else button("Prune", _growing(_pruned(answer, number), number), "link"),
         None if number == ROOT else button("Make subgroup", _choosing(node["condition"]), "link"),
     ]
-    counted = f"{node['cases']:,.0f} of {node['known']:,}" if facts["is_share"] else f"n = {node['known']:,}"
-    unknown = f", {node['patients'] - node['known']:,} unknown" if node["patients"] > node["known"] else ""
+    counted = (
+        f"{node['cases']:,.0f} cases among {node['counted']:,}" if facts["is_share"] else f"n = {node['counted']:,}"
+    )
+    unknown = f", {node['patients'] - node['counted']:,} left out" if node["patients"] > node["counted"] else ""
     return html.Div(
         [
             html.Div(node["step"], className="step"),
@@ -83,7 +85,7 @@ def _measure(answer: Answer, field: str, label: str) -> Column:
 def _node_columns(answer: Answer) -> list[Column]:
     return [
         Column("description", "Node"),
-        Column("known", "Outcome known", "count"),
+        Column("counted", "Counted", "count"),
         _measure(answer, "mean", "{}"),
         _measure(answer, "low", "95% from"),
         _measure(answer, "high", "to"),

@@ -7,6 +7,7 @@ from dash import html
 
 from analytics import Answer, Study, wording
 from analytics.trends import OrdinalRules
+from analytics.trends.landmark import usual_landmark
 from components.pages.rules.browser import ADJUSTED_P, GRID, selected_rule, side_columns
 from components.pages.rules.detail import SELECTED
 from components.pages.trends.choices import AGGREGATES, EVENT, MEASUREMENTS, usual_settings
@@ -43,7 +44,7 @@ def _seeks_event(study: Study, settings: Settings) -> bool:
 ORDINAL = Panel(
     name="ordinal",
     question=OrdinalRules,
-    defaults=usual_settings,
+    defaults=lambda study: {**usual_settings(study), "landmark": usual_landmark(study)},
     controls=[
         MEASUREMENTS,
         Number("landmark", "First years", help="Trends are measured over these years, and events count after them."),
