@@ -13,7 +13,7 @@
     page: location.pathname.slice(root.length).replace(/\/$/, ""),
     query: `?${new URLSearchParams([...only(location.search, (key) => !isPrivate(key)), ...unlisted])}`,
   });
-  const publish = () => dash.set_props("address", { data: { ...current(), at: Date.now() } });
+  const publish = () => dash.set_props("address", { data: current() });
 
   function encoded(value) {
     if (typeof value !== "string") return JSON.stringify(value);
@@ -60,7 +60,6 @@
   }
 
   dash.address = {
-    publish,
     start(prefix) {
       root = prefix;
       return current();

@@ -21,8 +21,6 @@
     panel.status = status;
     section.dataset.state = status.state;
     section.dataset.cached = Boolean(status.cached);
-    // Dash drops the first request of a panel inside another as circular, so it is prompted again.
-    if (section.querySelector(".panel")) setTimeout(dash.address.publish);
     if (status.state !== "working") return;
     const bar = section.querySelector("progress");
     if (status.share) bar.value = status.share;
@@ -42,7 +40,9 @@
       panels.set(spec.panel, { request });
       // The old answer fades at once, so that it never stands under the new settings.
       element(spec.panel)?.setAttribute("data-state", "asking");
-      return request;
+      // Sent from outside this callback, or Dash would drop the request of a panel inside another as circular.
+      setTimeout(() => dash.set_props({ type: "request", panel: spec.panel }, { data: request }));
+      return dash.no_update;
     },
     follow: (statuses) => statuses.forEach(showStatus),
     change(value, shown) {

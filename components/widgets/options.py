@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from analytics import Study
 from analytics.study import AFTERWARDS, Variable
 from analytics.trends import landmark_variables
+from analytics.trends.landmark import usual_landmark
 from analytics.wording import capitalised
 from components.widgets.controls import Settings
-
-LANDMARK = 5
 
 
 def labels(chosen: Iterable[Variable]) -> dict[str, str]:
@@ -37,7 +36,7 @@ def blocks_and_variables(study: Study, _: Settings | None = None) -> dict[str, s
 
 def predictors(study: Study, _: Settings | None = None) -> dict[str, str]:
     """Blocks, variables, and trends over the first years."""
-    return blocks_and_variables(study) | labels(landmark_variables(study, LANDMARK))
+    return blocks_and_variables(study) | labels(landmark_variables(study, usual_landmark(study)))
 
 
 def measurements(study: Study, _: Settings | None = None) -> dict[str, str]:
