@@ -42,11 +42,14 @@ class Answerer:
     check: Callable[[], None] = lambda: None
     """Raises if the work is no longer wanted."""
 
-    def answer(self, question: Question, subgroup: Subgroup, *, must_store: bool = False) -> Answer:
-        """However many ask at once, one computes. An answer that can't be stored is still given, unless it must be."""
+    def answer(self, question: Question, subgroup: Subgroup, *, job_key: str = "") -> Answer:
+        """However many ask at once, one computes.
+
+        An answer that can't be stored is still given, except by a job: its pages look for it under `job_key`.
+        """
         if question.private or not self.use_cache:
             return self._compute(question, subgroup)
-        key = cache.answer_key(self.study, question, subgroup)
+        key = job_key or cache.answer_key(self.study, question, subgroup)
         if answer := cache.get(key):
             return answer
         with cache.computing(key):
@@ -57,7 +60,7 @@ class Answerer:
             try:
                 return cache.put(key, answer)
             except (home.Unavailable, TypeError) as error:
-                if must_store:
+                if job_key:
                     raise
                 log.warning("The answer to a %s question was not cached. %s", question.kind, error)
                 return answer

@@ -95,7 +95,7 @@ class Runner:
             question = pkgutil.resolve_name(job.ticket.question_class).model_validate(job.ticket.question)
             study = _study(self.queue.copy_of(job.fingerprint))
             answerer = Answerer(study, progress=self._note, check=self._check)
-            answerer.answer(question, Subgroup.model_validate(job.ticket.subgroup), must_store=True)
+            answerer.answer(question, Subgroup.model_validate(job.ticket.subgroup), job_key=job.key)
         except (Cancelled, home.Unavailable) as error:
             return str(error)
         except UserError as error:
