@@ -1,5 +1,6 @@
 """Where the workspace is, and how files in it are written."""
 
+import errno
 import os
 import tempfile
 import time
@@ -50,6 +51,6 @@ def age(path: Path) -> float:
 
 def write_failure(error: OSError) -> Unavailable:
     return Unavailable(
-        f"CohortLens can't write to its workspace ({error.strerror or 'the write failed'}). "
+        f"CohortLens can't write to its workspace ({os.strerror(error.errno or errno.EIO)}). "
         "Nothing stored was lost. Check that the disk has room, and try again."
     )

@@ -1,6 +1,7 @@
 """One job: a folder that web workers and a runner use to tell each other how it stands."""
 
 import json
+import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -95,7 +96,7 @@ class Job:
         home.write_atomically(self.folder / "ticket", ticket.model_dump_json().encode())
 
     def watch(self) -> None:
-        (self.folder / "ticket").touch()
+        os.utime(self.folder / "ticket")
 
     def start(self) -> BaseFileLock:
         """Writes the worst ending in advance. It stands if the runner dies, and reserves room on a filling disk."""

@@ -2,6 +2,7 @@ import errno
 import os
 import stat
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -39,6 +40,11 @@ def test_any_change_of_study_subgroup_question_or_code_is_another_answer(monkeyp
     }
     monkeypatch.setattr(cache, "code_version", lambda: "next")
     assert len(keys | {answer_key(STUDY, Mean(), EVERYONE)}) == 6
+
+
+def test_answers_name_the_release_that_is_packaged(pytestconfig):
+    release = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]["version"]
+    assert ask(STUDY, Mean()).provenance.versions["cohortlens"].startswith(f"{release}+")
 
 
 def test_changing_an_answer_leaves_the_cache_alone():
