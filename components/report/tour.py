@@ -1,15 +1,57 @@
-"""A ready tour of a study, computed from its data."""
+"""A ready tour of a study. Its notes say how to read each slide; every result comes from the data."""
 
-from analytics import open_study
+from typing import Any
+
+from analytics import Study, ask, open_study
+from analytics.cohort import Baseline
+from analytics.study import ALL
 from analytics.workspace.findings import Finding
 from components.report.deck import Entry
 
 
-def tour(source: str) -> list[Entry]:
-    study = open_study(source)
-    entries = [Entry(Finding(panel="survival", view="curves", study=source), "What happened to each group?")]
-    return entries if study.events else []
-
-
 def tour_title(source: str) -> str:
     return f"A tour of {open_study(source).about.title}"
+
+
+def tour(source: str) -> list[Entry]:
+    study = open_study(source)
+    sizes = {group.name: group.condition.holds(study.patients).sum() for group in study.main_groups}
+    largest = max(sizes, key=sizes.__getitem__, default=ALL)
+
+    def slide(panel: str, view: str, note: str, group: str = ALL, **settings: Any) -> Entry:
+        return Entry(Finding(panel=panel, view=view, study=source, group=group, settings=settings), note=note)
+
+    numbers = [name for name in study.about.suggested.key_variables if study.variables[name].is_numeric]
+    repeated = {"variables": study.about.suggested.trends[:2]} if study.about.suggested.trends else {}
+    groups = [
+        slide("baseline", "table", "First, who took part. A star marks what defines the groups.", variables=numbers)
+    ]
+    events = [slide("survival", "curves", "Bands are 95% intervals. They widen as fewer remain at risk.")]
+    trends = [
+        slide("trajectories", "means", "Each mean is of those who came back, so drop-out can move it.", **repeated),
+        slide(
+            "before",
+            "means",
+            "Cases are lined up at their onset, and the others at the same times.",
+            largest,
+            **repeated,
+        ),
+        slide("trends", "table", "A window never sees a visit that comes after it.", largest),
+        slide("trends", "rates", "A trend is an association. Early illness may be what moves it.", largest),
+    ]
+    predictions = [
+        slide("rules", "rules", "A rule is confirmed only if it stands after allowing for every rule tried.", largest),
+        slide("scores", "skill", "Every score comes from patients that the learner had not seen.", largest),
+        slide("scores", "classes", "A tall bar means nothing unless it clears its mark for chance.", largest),
+        slide("private-case", "verdict", "A made-up case. This is for research, not diagnosis.", **_case(study)),
+    ]
+    followed = (events if study.events else []) + (trends if study.events and study.measurements else [])
+    return groups + followed + predictions
+
+
+def _case(study: Study) -> dict[str, Any]:
+    """Nobody's record: the upper quartile of each number, and the commonest category of everything else."""
+    table = ask(study, Baseline(compare="none")).tables["baseline"].sort_values("count", kind="stable")
+    values = {row.variable: row.category or f"{row.q3:.3g}" for row in table.itertuples() if row.known}
+    safe = study.safe_predictors(study.default_outcome)
+    return {"values": {name: value for name, value in values.items() if name in safe}, "parts": ["why"]}

@@ -5,7 +5,9 @@ import pandas as pd
 from analytics import Answer
 from analytics.cohort import Patients, Summary
 from analytics.cohort.choosing import key_variables
+from components.pages.patient.moves import open_patient
 from components.widgets import Choices, Column, Panel, Table, options
+from components.widgets.tables import MOST_GRID_ROWS
 
 
 def _dictionary(table: str, title: str) -> Table:
@@ -32,6 +34,11 @@ def _dictionary(table: str, title: str) -> Table:
         Column("description", "Remarks", width=220, wrap=True),
     ]
     return Table(name=table, title=title, table=table, rows=rows, columns=columns, sortable=True)
+
+
+def _patient_rows(answer: Answer, _: object) -> pd.DataFrame:
+    table = answer.tables["patients"]
+    return table.assign(go=table.iloc[:MOST_GRID_ROWS, 0].map(open_patient))
 
 
 def _patient_columns(answer: Answer) -> list[Column]:
@@ -78,6 +85,14 @@ PATIENTS = Panel(
     defaults=lambda study: {"variables": key_variables(study)},
     controls=[Choices("variables", "Variables", options.blocks_and_variables)],
     views=[
-        Table(name="rows", title="Who is in this subgroup?", table="patients", columns=_patient_columns, sortable=True)
+        Table(
+            name="rows",
+            title="Who is in this subgroup?",
+            table="patients",
+            rows=_patient_rows,
+            columns=_patient_columns,
+            sortable=True,
+            hint="Click a row to open that patient.",
+        )
     ],
 )
