@@ -160,7 +160,7 @@ def _headline(target: str, table: pd.DataFrame, scores: pd.DataFrame) -> str:
     if etree_first == lasso_first:
         leaders = f"ETree and LASSO both put {etree_first} first"
     else:
-        leaders = f"ETree puts {etree_first or 'nothing'} first and LASSO {lasso_first or 'nothing'}"
+        leaders = f"ETree puts {etree_first or 'nothing'} first, and LASSO puts {lasso_first or 'nothing'} first"
     match list(scores["method"][scores["beats_guessing"]]):
         case []:
             worth = "neither clearly beats guessing, so the order may be noise"

@@ -78,7 +78,7 @@ def _notes(question: Paired, study: Study, pairs: list[Pair]) -> list[Note]:
     notes = []
     if pairs[0].over_time:
         text = (
-            f"Year {question.year:g} is the nearest visit within {wording.count(YEARS_EITHER_SIDE, 'year')} of it, so "
+            f"The later value is from a visit within {wording.count(YEARS_EITHER_SIDE, 'year')} of the stated year, so "
             f"only {study.about.people} who were alive and still attending count. Those chosen for a high or low value "
             "at entry drift back towards the mean even if nothing changes."
         )

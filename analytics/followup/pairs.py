@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from analytics import wording
 from analytics.errors import NotEnoughData, UserError
@@ -11,6 +12,7 @@ from analytics.followup.choices import numeric
 from analytics.study import Study
 
 YEARS_EITHER_SIDE = 1
+USUAL_YEAR = 10
 MOST_PAIRS = 100
 _STEM_AND_SUFFIX = re.compile(r"(.+)[_ .-]([^_ .-]+)")
 
@@ -34,7 +36,7 @@ class Pair:
         return (self.after - self.before)[self.complete]
 
 
-def pairs_of(study: Study, first: tuple[str, ...], second: tuple[str, ...], year: float) -> list[Pair]:
+def pairs_of(study: Study, first: tuple[str, ...], second: tuple[str, ...], year: float | None) -> list[Pair]:
     if not first:
         first, second = _suggested(study)
     if len(first) > MOST_PAIRS:
@@ -55,7 +57,7 @@ def _two_variables(study: Study, first: str, second: str) -> Pair:
     return Pair(one.label, other.label, _common_unit(one.unit, other.unit), before, after)
 
 
-def _since_entry(study: Study, name: str, year: float) -> Pair:
+def _since_entry(study: Study, name: str, year: float | None) -> Pair:
     """The value at entry, and the known value nearest to the year, the earlier of a tie."""
     if name not in study.measurements:
         raise UserError(f"{study.variable(name).label} was measured only once. Choose a second measurement for it.")
@@ -63,14 +65,25 @@ def _since_entry(study: Study, name: str, year: float) -> Pair:
     if not measurement.is_numeric:
         raise UserError(f"{measurement.label} holds categories, and this needs a number. Choose a measurement.")
     known = study.examinations.dropna(subset=name)
-    later = known[(known["time"] > 0) & ((known["time"] - year).abs() <= YEARS_EITHER_SIDE)]
-    nearest = later.sort_values("time", key=lambda time: (time - year).abs(), kind="stable")
+    year = year or _usual_year(known)
+    nearest = _around(known, year).sort_values("time", key=lambda time: (time - year).abs(), kind="stable")
     before, after = (
         rows.groupby("patient")[name].first().reindex(range(len(study))).to_numpy()
         for rows in (known[known["time"] == 0], nearest)
     )
     label = measurement.label
     return Pair(f"{label} at entry", f"{label} at year {year:g}", measurement.unit, before, after, over_time=True)
+
+
+def _around(visits: pd.DataFrame, year: float) -> pd.DataFrame:
+    return visits[(visits["time"] > 0) & ((visits["time"] - year).abs() <= YEARS_EITHER_SIDE)]
+
+
+def _usual_year(visits: pd.DataFrame) -> float:
+    """The year nearest to ten at which at least half as many patients were seen as in the best-attended one."""
+    years = sorted(range(1, 4 * USUAL_YEAR), key=lambda year: abs(year - USUAL_YEAR))
+    seen = {year: _around(visits, year)["patient"].nunique() for year in years}
+    return next(year for year in years if 2 * seen[year] >= max(seen.values()))
 
 
 def _common_unit(*units: str) -> str:

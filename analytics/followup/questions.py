@@ -28,7 +28,8 @@ class Paired(MeansTest):
 
     first: Names = ()
     second: Names = ()
-    year: float = Field(10, gt=0)
+    year: float | None = Field(None, gt=0)
+    """By default ten, unless few patients were seen then."""
 
     @model_validator(mode="after")
     def _partners(self) -> Self:

@@ -33,10 +33,11 @@ class Sides:
         study, notes = self.study, []
         if unknown := int(self.split.test(study.patients).isna().sum()):
             notes.append(Note(text=f"Left out, since their side is unknown: {study.count(unknown)}."))
-        for name in measured:
-            if any(study.share_an_ingredient(name, defining) for defining in self.split.variables):
-                text = f"{study.variables[name].label} helps to define the two sides, so they differ by construction."
-                notes.append(Note(text=text, level="caution"))
+        defining = self.split.variables
+        if tied := [name for name in measured if any(study.share_an_ingredient(name, other) for other in defining)]:
+            labels = wording.listing(wording.in_sentence(study.variables[name].label) for name in tied)
+            text = f"The sides are defined partly by {labels}, so they may differ by construction."
+            notes.append(Note(text=text, level="caution"))
         return notes
 
 

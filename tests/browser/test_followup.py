@@ -26,6 +26,9 @@ def test_a_rules_patients_are_followed_up_and_told_it_confirms_nothing(dashboard
 def test_a_rule_in_the_comparison_with_trees_leads_to_its_patients(dashboard):
     page = dashboard.open("/rules?tab=against-trees&group=RG&against_trees.max_length=2")
     expect(page.locator("#panel-against_trees")).to_contain_text("C4.5 gives")
+    splits = page.locator('[data-view="splits"]')
+    splits.scroll_into_view_if_needed()
+    expect(splits).to_contain_text("Nearest cut")
     listed = page.locator('[data-view="examples"]')
     listed.scroll_into_view_if_needed()
     covers = listed.locator('.ag-cell[col-id="patients"]').first

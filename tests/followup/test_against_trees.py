@@ -95,7 +95,7 @@ def test_a_split_is_measured_against_the_nearest_familiar_cut(clean, cut, moved)
 
 def test_binned_trees_use_the_chosen_cuts(clean):
     rules = ask(clean, targets="ill", cuts={"age": [45]}).tables["examples"]
-    assert set(rules["antecedent"][rules["method"] == BINNED]) == {"age < 45", "age ≥ 45"}
+    assert set(rules["antecedent"][rules["method"] == BINNED]) == {"age < 45 years", "age ≥ 45 years"}
 
 
 def test_a_rare_event_gets_a_confidence_within_reach(simulated):

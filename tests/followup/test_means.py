@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -93,6 +95,15 @@ def test_change_since_entry_takes_the_nearest_visit_within_a_year(simulated):
     test = answer.tables["tests"].iloc[0]
     assert (test["pairs"], test["difference"]) == (len(changes), pytest.approx(np.mean(changes)))
     assert "still attending" in cautions(answer)
+
+
+def test_the_default_year_moves_to_where_the_visits_are(simulated):
+    early = replace(simulated, visits=simulated.visits[simulated.visits["time"].between(2.5, 3.5)])
+    later = [
+        analytics.ask(study, {"kind": "paired"}, cache=False).tables["tests"]["second"][0]
+        for study in (simulated, early)
+    ]
+    assert later == ["Systolic pressure at year 10", "Systolic pressure at year 4"]
 
 
 def test_a_rules_patients_stand_against_the_rest_of_their_group(simulated):

@@ -97,20 +97,24 @@ def _headline(contest: Contest, comparison: pd.DataFrame) -> str:
 
 
 def _notes(contest: Contest, entries: dict[str, Entry]) -> tuple[Note, ...]:
-    people, given = contest.study.about.people, contest.question.predictors
+    study, given = contest.study, contest.question.predictors
     cautions = [
         "More rules are not more findings. A search tries every combination, so its rules overlap and many are chance, "
         "while a tree's paths never overlap. The held-out figures come from one random split."
     ]
-    if any(name in contest.study.events for name in contest.targets):
-        cautions.append(f"Confidence leaves out {people} lost before the horizon, so it overstates an event's risk.")
+    cautions += [
+        f"{study.variables[target.name].label} is known for {(target.codes >= 0).sum():,} of {study.count(len(study))}"
+        + (". Confidence leaves out those lost earlier, so it overstates the risk." if name in study.events else ".")
+        for name, target in contest.targets.items()
+        if not target.complete
+    ]
     cautions += [
         f"“{method}” was cut to its best {len(entry.rules):,} rules, and its averages describe those."
         for method, entry in entries.items()
         if entry.found > len(entry.rules)
     ]
     notes = [f"At most {MOST_LISTED} rules of each method are listed, the strongest first."]
-    if unused := set(contest.study.expand(given)) - {each.name for each in contest.predictors}:
-        labels = sorted(wording.in_sentence(contest.study.variables[name].label) for name in unused)
+    if unused := set(study.expand(given)) - {each.name for each in contest.predictors}:
+        labels = sorted(wording.in_sentence(study.variables[name].label) for name in unused)
         notes.append(f"Left out as unwanted, constant, too varied or giving a target away: {wording.listing(labels)}.")
     return (*(Note(text=text, level="caution") for text in cautions), *(Note(text=text) for text in notes))

@@ -61,12 +61,14 @@ def side_histograms(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     drawn = figure(
         height=320,
         bargap=0.15,
+        legend_y=1.05,
         xaxis_title=answer.facts["title"],
         yaxis={"title": "Share of the side", "tickformat": ".0%"},
     )
     for side, colour in zip(sides.itertuples(), side_colours(answer), strict=True):
         drawn.add_trace(_bars(table[table["sample"] == side.side], colour).update(name=side_name(side)))
         drawn.add_vline(side.mean, line={"color": colour, "width": 2, "dash": "dash"})
+        drawn.add_annotation(x=side.mean, y=1, yref="paper", yanchor="middle", text="▼", font_color=colour)
     return drawn
 
 

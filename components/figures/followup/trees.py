@@ -49,7 +49,7 @@ def confidence_drop(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     names = [f"{row.method} ({wording.count(row.retested, 'rule')})" for row in table.itertuples()]
     drawn = figure(
         height=320,
-        xaxis={"title": "Mean confidence", "tickformat": ".0%", "range": [0, 1.02], "showgrid": True},
+        xaxis={"title": "Mean confidence", "tickformat": ".0%", "range": [-0.02, 1.02], "showgrid": True},
         yaxis={**_METHODS, "categoryarray": names},
     )
     for name, row in zip(names, table.itertuples(), strict=True):

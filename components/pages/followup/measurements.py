@@ -102,7 +102,12 @@ PAIRED = Panel(
             placeholder="Automatic",
             help="One for each first measurement, in the same order. Left empty, it is the same one at a later visit.",
         ),
-        Number("year", "At year", when=lambda study, settings: bool(study.measurements) and not settings["second"]),
+        Number(
+            "year",
+            "At year",
+            placeholder="Automatic",
+            when=lambda study, settings: bool(study.measurements) and not settings["second"],
+        ),
         _MARGIN,
     ],
     expert=[_PLANNED],
