@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import analytics
+from analytics import Condition, UserError
+from analytics.errors import NotEnoughData
+
+
+@pytest.fixture(scope="module")
+def study(planted):
+    return analytics.open_study(planted[0])
+
+
+def ask(study, kind, **fields):
+    return analytics.ask(study, {"kind": kind, "target": "ill", **fields}, cache=False)
+
+
+def test_sensitivity_and_specificity_agree_with_the_shared_evaluation(study):
+    answer = ask(study, "short_rules", max_conditions=2)
+    recall = ask(study, "classifiers", learners="ssv", max_conditions=2).tables["scores"].query("learner == 'ssv'")
+    found = answer.tables["detection"].set_index("class").loc["yes"]
+    assert [found["specificity"], found["sensitivity"]] == pytest.approx(recall["recall"].tolist())
+    assert [found["npv"], found["ppv"]] == pytest.approx(recall["precision"].tolist())
+    assert answer.headline.startswith("1 rule with 2 conditions.")
+
+
+@pytest.mark.parametrize("kind", ["short_rules", "rule_bounds"])
+def test_each_rule_leads_to_the_patients_that_it_counts(study, kind):
+    rules = ask(study, kind, max_conditions=6).tables["rules"]
+    assert [Condition.parse(each).holds(study.patients).sum() for each in rules["condition"]] == rules[
+        "patients"
+    ].tolist()
+
+
+def test_the_curve_and_the_other_learners_share_the_folds_of_the_evaluation(study):
+    answer = ask(study, "simplicity", learners=["ssv", "naive_bayes"], seed=4)
+    same = ask(study, "classifiers", learners=["ssv", "naive_bayes"], seed=4, max_conditions=3).tables["overall"]
+    curve, accuracy = answer.tables["curve"].set_index("limit"), same.set_index("learner")["accuracy"]
+    assert curve["accuracy"][[0, 3]].tolist() == pytest.approx([accuracy["baseline"], accuracy["ssv"]])
+    assert answer.tables["others"]["accuracy"].item() == pytest.approx(accuracy["naive_bayes"])
+    assert (curve["conditions"] <= curve.index).all()
+    assert answer.headline.startswith("With at most 2 conditions")
+
+
+def test_a_rare_outcome_is_said_to_have_no_rule_and_black_boxes_are_reweighed_too():
+    rng = np.random.default_rng(0)
+    age = rng.uniform(40, 80, 900).round()
+    ill = np.where(rng.random(900) < np.where(age >= 65, 0.25, 0.02), "yes", "no")
+    study = analytics.open_study(pd.DataFrame({"age": age, "ill": ill}))
+    assert "more accurate than saying “no”" in ask(study, "short_rules").headline
+    with pytest.raises(NotEnoughData, match="no rule"):
+        ask(study, "rule_stability")
+    assert any("finds nobody" in note.text for note in ask(study, "short_rules", balanced=True).notes)
+    others = ask(study, "simplicity", learners=["ssv", "logistic"], balanced=True).tables["others"]
+    assert others["balanced_accuracy"].item() > 0.7
+
+
+def test_dont_know_falls_where_the_classes_overlap():
+    rng = np.random.default_rng(0)
+    x = rng.integers(0, 30, 900).astype(float)
+    ill = np.where((x >= 20) | ((x >= 10) & (rng.random(900) < 0.5)), "yes", "no")
+    answer = ask(analytics.open_study(pd.DataFrame({"x": x, "ill": ill})), "rule_bounds", max_conditions=1)
+    learned, strict = answer.tables["curve"].iloc[0], answer.tables["curve"].set_index("cost").loc[5]
+    assert (learned["dont_know"], learned["error"]) == pytest.approx((0, 1 / 6), abs=0.03)
+    assert (strict["dont_know"], strict["error"]) == pytest.approx((np.mean((x >= 10) & (x < 20)), 0))
+    rules = answer.tables["rules"].query("cost == 5")
+    assert rules["outcome"].tolist()[1] == "don't know"
+    assert rules["patients"].tolist()[1] == np.sum((x >= 10) & (x < 20))
+
+
+def test_a_planted_rule_comes_back_and_a_chance_one_does_not(study):
+    real = ask(study, "rule_stability", max_conditions=2, resamples=10).tables
+    assert real["stability"]["comes_back"].tolist() == [1]
+    assert real["variables"].set_index("variable")["used"].to_dict() == {"age": 1, "smoking": 1}
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.normal(size=(200, 30))).add_prefix("x").assign(ill=rng.choice(["no", "yes"], 200))
+    chance = ask(analytics.open_study(noise), "rule_stability", max_conditions=3, resamples=10)
+    assert chance.tables["stability"]["comes_back"].max() < 0.5
+
+
+@pytest.mark.parametrize("learner", ["sbl", "fsm"])
+def test_profiles_cover_everyone_and_only_real_patients_are_patient_level(study, learner):
+    answer = ask(study, "typical_patients", learner=learner)
+    assert answer.tables["profiles"]["patients"].sum() == 400
+    assert set(answer.tables["values"]["variable"].str.lower()[:2]) == {"age", "smoking"}
+    assert bool(answer.patient_level) == (learner == "sbl")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "words"),
+    [
+        ("short_rules", {"target": "age"}, "is a number"),
+        ("short_rules", {"max_conditions": 21}, "max_conditions"),
+        ("rule_bounds", {"learner": "mlp"}, "learner"),
+        ("simplicity", {"learners": ["mlp"]}, "at least one learner of short rules"),
+    ],
+)
+def test_mistakes_get_a_sentence(study, kind, fields, words):
+    with pytest.raises(UserError, match=words):
+        ask(study, kind, **fields)

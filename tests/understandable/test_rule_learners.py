@@ -1,0 +1,155 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.datasets import load_iris
+
+from analytics.models.table import Table, Target
+from analytics.models.understandable import mlp2ln, ssv
+from analytics.models.understandable.catalogue import LEARNERS
+from analytics.models.understandable.clauses import inside, length, outcomes
+from analytics.models.understandable.hard_unit import HardUnit
+from analytics.models.understandable.sample import Sample, at_most, cuts_of
+from analytics.models.understandable.settings import RULE_LEARNERS
+from analytics.models.understandable.soft_unit import Lesson, SoftUnit
+from analytics.models.understandable.tuning import best_levels
+
+each_rule_learner = pytest.mark.parametrize("learner", [LEARNERS[name] for name in RULE_LEARNERS])
+
+
+def sample_of(X, y):
+    table, target = Table.of(X), Target.of(y)
+    return Sample.of(table, target, cuts_of(table), np.ones(len(target.classes)))
+
+
+def by_rules(rules, frame):
+    first = np.argmax([rule.condition.holds(frame) for rule in rules], axis=0)
+    return np.array([rule.outcome for rule in rules])[first]
+
+
+def messy(seed, rows):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "number": rng.normal(size=rows).round(1),
+            "grade": pd.Categorical(rng.choice(list("abcd"), rows), list("abcde"), ordered=True),
+            "colour": pd.Categorical(rng.choice(list("rgb"), rows), list("rgby")),
+            "constant": 1.0,
+            "empty": np.nan,
+        }
+    )
+    frame = frame.mask(rng.random(frame.shape) < 0.2)
+    score = frame["number"].abs().fillna(2) + frame["grade"].cat.codes / 2 + frame["colour"].isna()
+    return frame, pd.cut(score + rng.normal(0, 0.3, rows), [-9, 1.2, 2.2, 9], labels=list("xyz"))
+
+
+@each_rule_learner
+def test_finds_a_planted_rule_and_nothing_more(learner, planted):
+    frame, truth = planted
+    model = learner().fit(frame.drop(columns="ill"), frame["ill"])
+    rule, otherwise = model.rules()
+    assert set(rule.condition.variables) == {"age", "smoking"}
+    assert (rule.outcome, otherwise.outcome) == ("yes", "no")
+    assert (model.predict(frame) == truth).all()
+    assert (rule.covered, rule.correct) == ((truth == "yes").sum(), ((truth == "yes") & (frame["ill"] == "yes")).sum())
+
+
+@each_rule_learner
+@settings(max_examples=8)
+@given(seed=st.integers(0, 1000), rows=st.integers(1, 150), limit=st.integers(1, 12), balanced=st.booleans())
+def test_predicts_by_its_rules_within_the_limit(learner, seed, rows, limit, balanced):
+    model = learner(max_conditions=limit, balanced=balanced).fit(*messy(seed, rows))
+    unseen = messy(seed + 1, 200)[0].assign(constant=5.0, empty=1.0)
+    assert (model.predict(unseen) == by_rules(model.rules(), unseen)).all()
+    assert sum(len(rule.condition.variables) for rule in model.rules()) <= limit
+
+
+@each_rule_learner
+def test_one_search_serves_every_limit(learner):
+    X, y = messy(0, 200)
+    long, short = (learner(max_conditions=limit).fit(X, y) for limit in (20, 3))
+    assert length(long.clauses) > 3
+    assert (long.classes_[outcomes(long.clauses_within(3), long.levels(Table.of(X).values))] == short.predict(X)).all()
+
+
+@each_rule_learner
+def test_a_rare_class_gets_rules_only_when_classes_weigh_equally(learner):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"age": rng.integers(40, 80, 800).astype(float)})
+    y = rng.random(800) < np.where(X["age"] >= 65, 0.25, 0.02)
+    assert len(learner().fit(X, y).rules()) == 1
+    assert learner(balanced=True).fit(X, y).predict(pd.DataFrame({"age": [50.0, 75.0]})).tolist() == [False, True]
+
+
+def test_separability_on_iris_is_as_published():
+    sample = sample_of(*load_iris(return_X_y=True))
+    assert [(column, score) for column, _, score in ssv.best_splits(sample, np.arange(150), 2)] == [(2, 1e4), (3, 1e4)]
+    column, left, score = next(ssv.best_splits(sample, np.arange(50, 150), 1))
+    assert (column, score) == (3, 4426)
+    assert (left[sample.levels[3]] == (load_iris().data[:, 3] < 1.65)).all()
+
+
+@given(st.lists(st.lists(st.integers(0, 2), min_size=2, max_size=4), min_size=1, max_size=4), st.integers(1, 6))
+def test_a_units_rules_hold_exactly_where_it_fires(inputs, threshold):
+    unit = HardUnit({column: np.array(each) - min(each) for column, each in enumerate(inputs)}, threshold)
+    levels = np.array(list(product(*(range(len(each)) for each in inputs)))).T
+    held = [inside(box, levels) for box in unit.boxes()]
+    assert (np.any([np.zeros(levels.shape[1]), *held], axis=0) == unit.fires(levels)).all()
+    assert not any(one is not other and (one <= other).all() for one, other in product(held, held))
+
+
+def test_rules_reproduce_every_hardened_network():
+    sample = sample_of(*messy(3, 300))
+    every_row = np.array(list(product(*map(range, sample.sizes)))).T
+    networks = list(mlp2ln.grow(sample, np.random.default_rng(0)))
+    assert max(len(network.units) for network in networks) > 2
+    for network in networks:
+        assert (outcomes(network.clauses(), every_row) == network.outputs(every_row)).all()
+
+
+def test_a_linguistic_unit_learns_its_interval_and_the_pull_makes_its_weight_whole():
+    x = np.arange(50.0).repeat(4)
+    wanted = (x >= 15) & (x < 30)
+    sample = sample_of(x[:, None], wanted)
+    lesson = Lesson(sample, np.flatnonzero(wanted), np.flatnonzero(~wanted), 0.5, np.random.default_rng(0))
+    unit = SoftUnit(np.array([0]), np.array([[0.7, 0.1, 0.9, *np.zeros(48)]])).trained(lesson, 200, slope=4, pull=1)
+    assert unit.parameters[0, :3] == pytest.approx([1, 15 / 50, 30 / 50], abs=0.06)
+
+
+def test_the_network_learns_two_of_three():
+    X = pd.DataFrame(np.random.default_rng(0).integers(0, 10, (500, 5)).astype(float))
+    sample = sample_of(X, (X[[0, 1, 2]] >= 6).sum(axis=1) >= 2)
+    exact = [
+        n for n in mlp2ln.grow(sample, np.random.default_rng(0)) if (n.outputs(sample.levels) == sample.labels).all()
+    ]
+    assert any(len(n.units) == 1 and n.units[0].unit.threshold == 2 and len(n.clauses()) == 4 for n in exact)
+
+
+@given(st.lists(st.integers(-5, 5), min_size=2, max_size=9))
+def test_the_best_interval_matches_brute_force(gain):
+    gain = np.array([0.0, *gain])
+    best = max(gain[start:stop].sum() for start in range(1, len(gain) + 1) for stop in range(start, len(gain) + 1))
+    assert gain @ best_levels(gain, True, 0, np.zeros(len(gain), bool)) == best
+
+
+@given(st.lists(st.floats(-1e300, 1e300), min_size=2, max_size=20, unique=True))
+def test_cuts_part_all_neighbouring_values(values):
+    (cuts,) = cuts_of(Table.of(np.array(values)[:, None]))
+    assert np.searchsorted(cuts, sorted(values), "right").tolist() == list(range(len(values)))
+
+
+def test_a_sample_keeps_each_class():
+    target = Target.of([0] * 9_000 + [1] * 999 + [2])
+    assert target.take(at_most(100, target, np.random.default_rng(0))).counts.tolist() == [90, 10, 1]
+
+
+@each_rule_learner
+def test_a_few_rules_name_the_poisonous_mushrooms(learner, real_data):
+    frame = pd.read_csv(real_data / "mushroom.csv", na_values="?")
+    train, test = frame[frame.index % 5 > 0], frame[::5]
+    model = learner().fit(train.drop(columns="edibility"), train["edibility"])
+    assert model.score(test, test["edibility"]) >= 0.998
+    assert len(model.rules()) <= 7
