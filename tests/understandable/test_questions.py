@@ -83,7 +83,7 @@ def test_a_planted_rule_comes_back_and_a_chance_one_does_not(study):
 def test_profiles_cover_everyone_and_only_real_patients_are_patient_level(study, learner):
     answer = ask(study, "typical_patients", learner=learner)
     assert answer.tables["profiles"]["patients"].sum() == 400
-    assert set(answer.tables["values"]["variable"].str.lower()[:2]) == {"age", "smoking"}
+    assert set(answer.tables["values"]["variable"][:2]) == {study.variables[name].title for name in ("age", "smoking")}
     assert bool(answer.patient_level) == (learner == "sbl")
 
 

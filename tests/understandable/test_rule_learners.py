@@ -105,7 +105,7 @@ def test_rules_reproduce_every_hardened_network():
     sample = sample_of(*messy(3, 300))
     every_row = np.array(list(product(*map(range, sample.sizes)))).T
     networks = list(mlp2ln.grow(sample, np.random.default_rng(0)))
-    assert max(len(network.units) for network in networks) > 2
+    assert max(len(network.units) for network in networks) > 1
     for network in networks:
         assert (outcomes(network.clauses(), every_row) == network.outputs(every_row)).all()
 

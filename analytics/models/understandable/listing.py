@@ -36,9 +36,9 @@ def rule_table(rules: list[Rule], trial: Trial) -> pd.DataFrame:
 
 def _headline(trial: Trial, tables: dict[str, pd.DataFrame], facts: dict) -> str:
     if not facts["conditions"]:
-        only, chosen = tables["rules"].iloc[0], "" if facts["balanced"] else "more accurate"
+        only, better = tables["rules"].iloc[0], "better" if facts["balanced"] else "more accurate"
         return (
-            f"No rule was found that is {chosen or 'better'} than saying “{only['outcome']}” of all "
+            f"No rule was found that is clearly {better} than saying “{only['outcome']}” of all "
             f"{trial.study.count(only['patients'])}, which is right for {wording.percent(only['confidence'])} "
             "and finds nobody of another class."
         )

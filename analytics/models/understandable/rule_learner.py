@@ -77,10 +77,10 @@ class RuleLearner(Learner):
         np.add.at(self.counts_, (deciding(self.clauses, self.levels(table.values)), target.values), 1)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
-        weighed = self.counts_ * self.class_weights_
+        clauses, weighed = self.clauses, self.counts_ * self.class_weights_
         # One more patient of its own class keeps a rule's outcome on top, even where it decided nobody in training.
-        weighed[np.arange(len(weighed)), [each.outcome for each in self.clauses]] = weighed.max(axis=1) + 1
-        return (weighed / weighed.sum(axis=1, keepdims=True))[deciding(self.clauses, self.levels(values))]
+        weighed[np.arange(len(clauses)), [each.outcome for each in clauses]] = weighed.max(axis=1) + 1
+        return (weighed / weighed.sum(axis=1, keepdims=True))[deciding(clauses, self.levels(values))]
 
     def _shortlist(self, sample: Sample) -> list[Clauses]:
         """From the shortest up, each list that makes fewer training errors than all shorter ones."""

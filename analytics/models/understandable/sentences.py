@@ -12,8 +12,11 @@ def trade_off(curve: pd.DataFrame, cost: float, facts: dict) -> str:
     if not after["answered"]:
         return f"{start} are never sure enough to answer."
     weighed = ", with classes weighted equally" if facts["balanced"] else ""
-    return (
-        f"{start} say “don't know” of {wording.percent(after['dont_know'])} of unseen {facts['people']} and are wrong "
-        f"for {wording.percent(after['error'], 1)} of the rest, against {wording.percent(before['error'], 1)} as first "
-        f"learned{weighed}."
+    errors = f"wrong for {wording.percent(after['error'], 1)}"
+    result = (
+        f"say “don't know” of {wording.percent(after['dont_know'], 1)} of unseen {facts['people']} and are {errors} of "
+        "the rest"
+        if after["dont_know"]
+        else f"always answer, and are {errors} of unseen {facts['people']}"
     )
+    return f"{start} {result}, against {wording.percent(before['error'], 1)} as first learned{weighed}."

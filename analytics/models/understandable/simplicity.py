@@ -82,19 +82,20 @@ def _scores(trial: Trial, validation: Validation, said: np.ndarray) -> dict[str,
 
 
 def _headline(tables: dict[str, pd.DataFrame], measure: str) -> str:
-    """Quotes the shortest rules that come within a standard error, half the margin, of the best rules."""
+    """Quotes the shortest rules that clear guessing and are within a standard error, half the margin, of the best."""
     curve, others, name = tables["curve"], tables["others"], measure.replace("_", " ")
-    best = curve.loc[curve[measure].idxmax()]
-    enough = curve[curve[measure] >= (best[measure] + best[f"{measure}_low"]) / 2]
-    short = enough.sort_values(["limit", measure], ascending=[True, False]).iloc[0]
-    reached, guessing = wording.percent(short[measure], 1), wording.percent(curve[measure].iloc[0], 1)
-    text = (
-        f"With at most {wording.count(short['limit'], 'condition')}, {short['label']} reaches {reached} {name}, "
-        f"against {guessing} by guessing, and longer rules add no more than a standard error"
-        if short["limit"]
-        else f"No rules clearly improve on the {guessing} {name} of guessing"
-    )
+    score, low = curve[measure], curve[f"{measure}_low"]
+    enough = curve[(score >= (score.max() + low[score.idxmax()]) / 2) & (low > score.iloc[0])]
+    guessing = wording.percent(score.iloc[0], 1)
+    text = f"No rules clearly improve on the {guessing} {name} of guessing"
+    if len(enough):
+        short = enough.sort_values(["limit", measure], ascending=[True, False]).iloc[0]
+        text = (
+            f"With at most {wording.count(short['limit'], 'condition')}, {short['label']} reaches "
+            f"{wording.percent(short[measure], 1)} {name}, against {guessing} by guessing, and longer rules add no "
+            "more than a standard error"
+        )
     if others.empty:
         return f"{text}."
     rival = others.loc[others[measure].idxmax()]
-    return f"{text}; the best of the other learners, {rival['label']}, reaches {wording.percent(rival[measure], 1)}."
+    return f"{text}. The best of the other learners, {rival['label']}, reaches {wording.percent(rival[measure], 1)}."

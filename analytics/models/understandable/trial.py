@@ -11,6 +11,7 @@ from analytics.core import Context, Note
 from analytics.errors import UserError
 from analytics.models import verdict
 from analytics.models.catalogue import candidates_for
+from analytics.models.names import LABELS
 from analytics.models.scoring import ClassScores, weighted_share, with_interval
 from analytics.models.task import make_task
 from analytics.models.understandable.questions import Understandable
@@ -33,8 +34,8 @@ class Trial:
         """The folds depend only on the target and the seed, so every learner gets the same ones."""
         place = list(self.candidates).index(name)
 
-        def report(share: float, doing: str) -> None:
-            self.context.progress((place + share) / (len(self.candidates) + 0.2), doing)
+        def report(share: float, _: str) -> None:
+            self.context.progress((place + share) / (len(self.candidates) + 0.2), f"Fitting: {LABELS[name]}")
 
         return validate(self.task, {name: self.candidates[name]}, self.question, self.context.map, report)
 

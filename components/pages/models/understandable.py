@@ -39,7 +39,7 @@ RULE_COLUMNS = [
     Column("rule", "If"),
     Column("outcome", "Then"),
     Column("patients", "n", "count", help="Those whom no earlier rule took"),
-    Column("right", "Right (95% interval)", "figure"),
+    Column("right", "Share right (95% interval)", "figure", help="For an event, weighted for loss to follow-up"),
 ]
 
 
@@ -169,9 +169,7 @@ TYPICAL = Panel(
             title="What does a typical member of each class look like?",
             table="values",
             rows=_profiles,
-            columns=lambda answer: [
-                Column(name, "" if name == "variable" else name) for name in answer.tables["values"]
-            ],
+            columns=lambda answer: [Column(name, wording.capitalised(name)) for name in answer.tables["values"]],
             controls=lambda _: [Toggle("learner", "Show", {"sbl": "Real prototypes", "fsm": "Fuzzy nodes"})],
             hint=f"Up to {MOST_PROFILE_ROWS} variables, those that matter most first. A node is a centre ± its width.",
         )
@@ -225,7 +223,7 @@ SHORT = Panel(
             title=lambda answer: f"{answer.facts['target_label']}: which few rules tell the classes apart?",
             table="rules",
             rows=lambda answer, _: _rules(answer.tables["rules"]),
-            columns=[*RULE_COLUMNS, Column("prevalence", "Overall share", "percent", digits=0)],
+            columns=[*RULE_COLUMNS, Column("prevalence", "Share among all", "percent", digits=0)],
             hint="The first rule that holds decides. These shares come from the patients that the rules were fitted "
             "to, so they are optimistic. Click a rule for its patients.",
         ),
