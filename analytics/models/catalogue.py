@@ -17,6 +17,7 @@ from analytics.models.names import BASELINE, ENSEMBLE
 from analytics.models.settings import Validated
 from analytics.models.task import Task
 from analytics.models.understandable.catalogue import LEARNERS as UNDERSTANDABLE
+from analytics.models.understandable.settings import MOST_ROWS, MOST_ROWS_FOR_SIMILARITY
 from analytics.models.validation import Candidate
 
 LEARNERS: dict[str, type[Learner]] = {
@@ -53,4 +54,13 @@ def candidates_for(question: Validated, task: Task) -> dict[str, Candidate]:
     learners = {name: make_learner(name, question.seed) for name in names}
     for learner in learners.values():
         vars(learner).update({name: value for name, value in question.tuning().items() if name in vars(learner)})
-    return {name: Candidate(learner) for name, learner in learners.items()}
+    return {name: Candidate(learner, caveat=_sampling(name, len(task.target))) for name, learner in learners.items()}
+
+
+def _sampling(name: str, rows: int) -> str:
+    """Nothing may sample silently."""
+    if name in UNDERSTANDABLE and rows > MOST_ROWS:
+        return f"{LEARNERS[name].label} learns from a random sample of at most about {MOST_ROWS:,} rows."
+    if name == "sbl" and rows > MOST_ROWS_FOR_SIMILARITY:
+        return f"{LEARNERS[name].label} tunes its distance on at most about {MOST_ROWS_FOR_SIMILARITY:,} random rows."
+    return ""

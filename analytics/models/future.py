@@ -41,8 +41,9 @@ class FutureDisorders(Survey):
             if name not in possible:
                 raise unknown("event or no-or-yes measurement", name, possible)
             recipe = "within" if name in study.events else "develops" if self.only_new else "at_visit"
+            landmark = [start] if name in study.events and (start := study.events[name].start) else []
             for horizon in sorted(set(self.horizons)):
-                target = recipe_name(recipe, name, horizon)
+                target = recipe_name(recipe, name, horizon, *landmark)
                 columns = {"target": target, "target_label": possible[name], "horizon": horizon}
                 cells.append(Cell(columns, target, self.predictors, horizon))
         return cells

@@ -27,11 +27,11 @@ class Outcome:
     notes: tuple[Note, ...] = ()
     eligible: Condition = EVERYONE
     """Sets aside those affected at entry, where the variable itself does not."""
-    settled_at: float = AFTERWARDS
-    """Years after entry by which the value may be known."""
+    predicted_at: float = AFTERWARDS
+    """Years after entry up to which a predictor may be measured."""
 
     def is_leaked_by(self, study: Study, name: str) -> bool:
-        return study.leaks(name, self.source) or study.variables[name].known_at >= self.settled_at
+        return study.leaks(name, self.source) or study.variables[name].known_at > self.predicted_at
 
 
 def outcome_of(study: Study, target: str, horizon: float) -> Outcome:
@@ -86,7 +86,7 @@ def _of_event(study: Study, event: Event, horizon: float) -> Outcome:
         notes.append(Note(text=f"{study.count(died)} died first, and count as “no”."))
     before = study.about.suggested.affected_at_entry.get(event.name)
     eligible = ~AllOf.of(before, *map(Known, before.variables)) if before else EVERYONE
-    return Outcome(variable, event.name, pd.Series(values), weights, left_out, tuple(notes), eligible)
+    return Outcome(variable, event.name, pd.Series(values), weights, left_out, tuple(notes), eligible, event.start)
 
 
 def _at_visit(study: Study, measurement: str, years: float, *, only_new: bool) -> Outcome:
@@ -103,7 +103,7 @@ def _at_visit(study: Study, measurement: str, years: float, *, only_new: bool) -
     counts = {reason: int(marked.sum()) for reason, marked in left_out.items()}
     notes = (Note(text=text),)
     return Outcome(
-        variable, variable.name, values, np.ones(len(study)), counts, notes, settled_at=max(years - LEEWAY, 1e-9)
+        variable, variable.name, values, np.ones(len(study)), counts, notes, predicted_at=max(years - LEEWAY, 0)
     )
 
 

@@ -2,7 +2,10 @@
 
 from typing import Literal
 
-from analytics.core import Answer, Context
+from pydantic import field_validator
+
+from analytics.core import Answer, Context, Names
+from analytics.errors import UserError
 from analytics.models.settings import Predicting
 from analytics.study import Study
 
@@ -11,6 +14,13 @@ class TreeOrRules(Predicting):
     kind = "tree"
 
     learner: Literal["c45", "id3", "ridor"] = "c45"
+
+    @field_validator("learners")
+    @classmethod
+    def _only_one(cls, names: Names) -> Names:
+        if names:
+            raise UserError("A tree question takes one “learner”, not “learners”.")
+        return names
 
     def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
         return (self.learner,)

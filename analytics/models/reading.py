@@ -30,7 +30,7 @@ def read_model(question: TreeOrRules, context: Context) -> Answer:
     overall = verdict.judged(
         pd.DataFrame([{"label": model.label, **scores_of(validation, validation.chosen).overall()}])
     )
-    reader, rules = _Reader(study, task), [rule for rule in model.rules() if rule.covered]
+    reader, rules = Reader(study, task), [rule for rule in model.rules() if rule.covered]
     notes = verdict.task_notes(task, study)
     if isinstance(model, Tree):
         tables = {"rules": reader.leaves(rules), **reader.nodes(model)}
@@ -49,7 +49,9 @@ def read_model(question: TreeOrRules, context: Context) -> Answer:
     return Answer({**tables, "overall": overall}, headline, tuple(notes), facts, {question.learner: model})
 
 
-class _Reader:
+class Reader:
+    """Counts the task's patients that rules hold, and words the rules."""
+
     def __init__(self, study: Study, task: Task) -> None:
         self.task, self.patients, self.catalogue = task, study.patients.iloc[task.rows], study.variables
         self.counted = task.condition()
@@ -70,8 +72,10 @@ class _Reader:
         return pd.DataFrame(rows)
 
     def _fails(self, condition: Condition) -> Condition:
-        """A rule fails on a missing value, where a plain negation would be unknown."""
-        return ~AllOf.of(condition, *(Known(name) for name in condition.variables if self.patients[name].hasnans))
+        """A rule that is unknown for a patient has failed, where a plain negation would be unknown too."""
+        parts = condition.parts if isinstance(condition, AllOf) else (condition,)
+        unsure = (name for part in parts if part.test(self.patients).isna().any() for name in part.variables)
+        return ~AllOf.of(condition, *map(Known, dict.fromkeys(unsure)))
 
     def nodes(self, tree: Tree) -> dict[str, pd.DataFrame]:
         """The heaviest nodes, in depth-first order, and the classes' shares in each."""

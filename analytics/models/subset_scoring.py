@@ -1,6 +1,7 @@
 """Scores the subsets of a task's predictors, and validates the choice among them."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import accumulate, combinations
 from math import comb
 
@@ -15,9 +16,9 @@ from analytics.models.names import LABELS
 from analytics.models.scoring import scores_of
 from analytics.models.subsets import SubsetSearch
 from analytics.models.task import make_task
-from analytics.models.validation import Candidate, validate
+from analytics.models.validation import most_candidates, validate
 
-USUAL_SUBSETS, MOST_CANDIDATES, MOST_SCORES = 300, 5_000, 30_000_000
+USUAL_SUBSETS, MOST_CANDIDATES = 300, 5_000
 _SKILL = ["skill", "skill_low", "skill_high", "skill_chance"]
 
 
@@ -25,12 +26,10 @@ def score_subsets(question: SubsetSearch, context: Context) -> Answer:
     study = context.study
     task = make_task(study, question.target_in(study), question.predictors, question.horizon, question.folds)
     facts, learners = verdict.task_facts(task, study), candidates_for(question, task)
-    # Every candidate keeps a score for each patient and class.
-    scores_each = len(task.target) * max(len(task.target.classes), 1) * question.repeats * question.folds
-    most = min(MOST_CANDIDATES, MOST_SCORES // scores_each) // len(learners)
+    most = min(MOST_CANDIDATES, most_candidates(task, question)) // len(learners)
     subsets = _subsets(len(task.table.names), question.max_size, most)
     tried = {f"{name} {subset}": (name, subset) for subset in subsets for name in learners}
-    candidates = {key: Candidate(learners[name].learner, subset) for key, (name, subset) in tried.items()}
+    candidates = {key: replace(learners[name], columns=subset) for key, (name, subset) in tried.items()}
     validation = validate(task, candidates, question, context.map, context.progress)
     choices, rows = Counter(validation.choices), []
     for key, (name, subset) in tried.items():
@@ -41,7 +40,7 @@ def score_subsets(question: SubsetSearch, context: Context) -> Answer:
             rows.append(row | {"folds_chosen": choices[key], "columns": subset})
     table = verdict.judged(pd.DataFrame(rows)).sort_values("skill", ascending=False, kind="stable", ignore_index=True)
     chosen = scores_of(validation, validation.chosen).overall()
-    notes = [*verdict.task_notes(task, study), *(Note(text=text) for text in validation.declined.values())]
+    notes = [*verdict.task_notes(task, study), *validation.notes]
     if len(subsets[-1]) < len(task.table.names):
         notes.append(Note(text=f"Subsets hold at most {len(subsets[-1])} of the {len(task.table.names)} predictors."))
     facts |= {"validated": {column: float(chosen[column]) for column in _SKILL}, "subsets": len(subsets)}

@@ -32,12 +32,12 @@ def survey(question: Survey, context: Context, cells: Sequence[Cell], headline: 
         raise UserError(f"That makes {len(jobs):,} cells, and the limit is {MOST_CELLS:,}. Choose fewer.")
     rows: list[Row] = [{"group": group, **cell.columns, "note": question.waiting} for group, cell in jobs]
     tests: list[Row] = []
-    declined: dict[str, None] = {}
+    remarks: dict[str, None] = {}
     facts = {"groups": {group: len(study) for group, study in studies.items()}, "people": context.study.about.people}
     for position, (row, learners, reasons) in enumerate(context.map(_run, (studies, question), jobs)):
         rows[position] |= row
         tests += [{"cell": position, **each} for each in learners]
-        declined |= dict.fromkeys(reasons)
+        remarks |= dict.fromkeys(reasons)
         doing = f"Fitted {position + 1} of {len(jobs)}"
         context.progress((position + 1) / len(jobs), doing, Answer({"cells": _cells(rows)}, f"{doing}.", facts=facts))
     if not tests:
@@ -47,7 +47,7 @@ def survey(question: Survey, context: Context, cells: Sequence[Cell], headline: 
     table["beats_guessing"] = table.index.isin(learners.loc[learners["beats_guessing"], "cell"])
     learners = table[["group", *cells[0].columns]].join(learners.set_index("cell"), how="inner").reset_index(drop=True)
     notes = [Note(text=f"P-values are adjusted for all {len(learners):,} tests: every learner in every cell.")]
-    notes += [Note(text=text) for text in declined]
+    notes += [Note(text=text) for text in remarks]
     answer = Answer({"cells": table, "learners": learners}, notes=tuple(notes), facts=facts)
     return replace(answer, headline=headline(table.dropna(subset="skill"), context.study))
 
@@ -66,7 +66,7 @@ def _cells(rows: list[Row]) -> pd.DataFrame:
 
 
 def _run(shared: tuple[Mapping[str, Study], Survey], job: tuple[str, Cell]) -> tuple[Row, list[Row], list[str]]:
-    """The cell's row, a row for each learner, and why any were declined."""
+    """The cell's row, a row for each learner, and what the learners have to remark."""
     (studies, question), (group, cell) = shared, job
     try:
         task = make_task(studies[group], cell.target, cell.predictors, cell.horizon, question.folds)
@@ -89,7 +89,7 @@ def _run(shared: tuple[Mapping[str, Study], Survey], job: tuple[str, Cell]) -> t
         row |= _counts(studies[group], cell)
         for learner, each in zip(learners, scores.values(), strict=True):
             learner |= _of_cases(each) if isinstance(each, ClassScores) else {}
-    return row, learners, list(validation.declined.values())
+    return row, learners, [note.text for note in validation.notes]
 
 
 def _of_cases(scores: ClassScores) -> Row:

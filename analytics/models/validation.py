@@ -8,27 +8,28 @@ from typing import Any
 
 import numpy as np
 
+from analytics.core import Note
 from analytics.core.context import Map
 from analytics.errors import NotEnoughData, UserError
 from analytics.models.ensemble import Ensemble
-from analytics.models.folds import assign_folds
 from analytics.models.learner import Learner
 from analytics.models.learners.baseline import Baseline
 from analytics.models.names import BASELINE, ENSEMBLE
+from analytics.models.plan import Blocks, Fit, Plan, among
 from analytics.models.settings import Validated
 from analytics.models.skill import class_aucs, shares_below
 from analytics.models.table import Table, Target
 from analytics.models.task import Task
 
-Blocks = tuple[int, ...]
-Fit = tuple[np.ndarray, Learner]
+MOST_SCORES = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     learner: Learner
     columns: list[int] | None = None
-    """The predictors that it sees; all of them by default."""
+    """The predictors that it sees; all of them by default, and only then are its fitted models kept."""
+    caveat: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +51,24 @@ class Validation:
     models: dict[str, Any] = field(default_factory=dict)
     """The first repeat's models, named candidate/fold."""
     declined: dict[str, str] = field(default_factory=dict)
+    caveats: list[str] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
     """The candidate that each fold chose, from its training patients alone."""
     chosen: Forecast = field(init=False)
     """What the held-out patients got from those choices."""
 
+    @property
+    def notes(self) -> list[Note]:
+        return [Note(text=text, level="caution") for text in dict.fromkeys([*self.declined.values(), *self.caveats])]
+
 
 def in_turn(function: Callable[[Any, Any], Any], shared: Any, items: Iterable[Any]) -> Iterator[Any]:
     return (function(shared, item) for item in items)
+
+
+def most_candidates(task: Task, settings: Validated) -> int:
+    """Each keeps a score for every patient, class, fold and repeat."""
+    return MOST_SCORES // (len(task.target) * max(len(task.target.classes), 1) * settings.folds * settings.repeats)
 
 
 def validate(
@@ -70,11 +81,13 @@ def validate(
     """Guessing is always added. A candidate that can't do the task is declined with a sentence, and the rest run."""
     reasons = {name: each.learner.declines(task.table, task.target) for name, each in candidates.items()}
     able = {name: each for name, each in candidates.items() if not reasons[name]}
-    plan = _Plan(task.target, settings, nested=len(able) > 1)
+    if len(able) > most_candidates(task, settings):
+        raise UserError("That is too much to hold at once for so many patients. Use fewer learners, folds or repeats.")
+    plan = Plan(task.target, settings, nested=len(able) > 1)
     able = {BASELINE: Candidate(Baseline()), **able}
     jobs = list(product(able, plan.training_sets))
     fits: dict[str, dict[tuple[int, Blocks], Fit]] = {name: {} for name in able}
-    results = run(_fit, (task.table, task.target, plan.blocks, able), jobs)
+    results = run(_fit, (task.table, task.target, plan, able), jobs)
     for done, ((name, training), result) in enumerate(zip(jobs, results, strict=True), 1):
         report(done / len(jobs), f"Fitting: {able[name].learner.label}")
         if isinstance(result, str):
@@ -85,56 +98,25 @@ def validate(
     fits = {name: each for name, each in fits.items() if name not in declined}
     if len(fits) == 1:
         raise NotEnoughData(" ".join(["No learner could run.", *dict.fromkeys(declined.values())]))
-    return _assemble(Validation(task, plan.blocks % plan.folds, declined=declined), plan, fits, settings)
+    caveats = [able[name].caveat for name in fits if able[name].caveat]
+    result = Validation(task, plan.blocks % plan.folds, declined=declined, caveats=caveats)
+    return _assemble(result, plan, fits, settings)
 
 
-class _Plan:
-    """Patients are dealt into blocks, and every training set is a set of blocks.
-
-    To choose a learner, a fold's training blocks are halved and each half predicts the other. With three folds the
-    halves are folds themselves, so three more small fits serve all the choices.
-    """
-
-    def __init__(self, target: Target, settings: Validated, *, nested: bool) -> None:
-        self.folds, self.count = settings.folds, settings.folds if settings.folds > 2 else 4
-        seeds = range(settings.seed, settings.seed + settings.repeats)
-        self.blocks = np.array([assign_folds(target, self.count, seed) for seed in seeds])
-        sets = [self.training(fold) for fold in range(self.folds)]
-        sets += [half for fold in range(self.folds) for half in self.halves(fold)] if nested else []
-        self.training_sets = list(product(range(settings.repeats), dict.fromkeys(sets)))
-
-    def training(self, fold: int) -> Blocks:
-        return tuple(block for block in range(self.count) if block % self.folds != fold)
-
-    def halves(self, fold: int) -> tuple[Blocks, Blocks]:
-        return self.training(fold)[::2], self.training(fold)[1::2]
-
-    def inner_scores(self, fits: dict[tuple[int, Blocks], Fit], repeat: int, fold: int) -> list[tuple]:
-        """For each half of a fold's training patients: their rows, and their scores from the other half's model."""
-        blocks, parts = self.blocks[repeat], []
-        for half, other in (self.halves(fold), self.halves(fold)[::-1]):
-            rows = _among(blocks, half)
-            parts.append((np.flatnonzero(rows), fits[repeat, other][0][rows[~_among(blocks, other)]]))
-        return parts
-
-
-def _among(blocks: np.ndarray, chosen: Blocks) -> np.ndarray:
-    return np.bincount(chosen, minlength=blocks.max() + 1).astype(bool)[blocks]
-
-
-def _fit(shared: tuple[Table, Target, np.ndarray, dict[str, Candidate]], job: tuple) -> Fit | str:
-    """The scores of every patient outside the training set, and the model; or why it could not be fitted."""
-    (table, target, blocks, candidates), (name, (repeat, training)) = shared, job
-    candidate, rows = candidates[name], _among(blocks[repeat], training)
+def _fit(shared: tuple[Table, Target, Plan, dict[str, Candidate]], job: tuple) -> Fit | str:
+    """The scores of every patient outside the training set, and the model if it is kept; or why it could not be fitted."""
+    (table, target, plan, candidates), (name, (repeat, training)) = shared, job
+    candidate, rows = candidates[name], among(plan.blocks[repeat], training)
     table = table if candidate.columns is None else table.select(candidate.columns)
     try:
         model = copy(candidate.learner).fit(table.take(rows), target.take(rows))
     except UserError as error:
         return str(error)
-    return model.predict_proba(table.take(~rows)), model
+    is_kept = repeat == 0 and candidate.columns is None and training in map(plan.training, range(plan.folds))
+    return model.predict_proba(table.take(~rows)), model if is_kept else None
 
 
-def _assemble(result: Validation, plan: _Plan, fits: dict[str, dict], settings: Validated) -> Validation:
+def _assemble(result: Validation, plan: Plan, fits: dict[str, dict], settings: Validated) -> Validation:
     task, rivals = result.task, [name for name in fits if name != BASELINE]
     classes = len(task.target.classes)
     with_ensemble = ENSEMBLE in settings.learners_for(task.target.is_numeric) and classes and len(rivals) > 1

@@ -11,7 +11,8 @@ from analytics.models.catalogue import make_learner
 from analytics.models.folds import assign_folds, out_of_fold
 from analytics.models.learners.risk_model import chi_squared
 from analytics.models.learners.tree_kernels import added_errors
-from analytics.models.table import Table, Target
+from analytics.models.table import Table
+from analytics.models.task import make_task
 
 
 @pytest.mark.parametrize(("n", "errors", "added"), [(6, 0, 1.2378), (16, 1, 1.4757), (14, 5, 1.7611)])
@@ -96,3 +97,27 @@ def test_chi_squared_is_scipys_without_the_missing():
     counts = pd.crosstab(first, second).iloc[1:, 1:]
     expected = stats.chi2_contingency(counts)
     assert chi_squared(first, second) == pytest.approx((*expected[:2], stats.contingency.association(counts)))
+
+
+# Weka's accuracy in percent over ten runs of three folds (three runs for the perceptron), from benchmarks/weka.py.
+WEKA_LEARNERS = ("naive_bayes", "mlp", "svm", "knn", "c45", "ridor")
+WEKA = {
+    ("ljubljana.csv", "outcome"): (72.5, 66.8, 69.9, 72.5, 72.0, 71.3),
+    ("wisconsin.csv", "diagnosis"): (96.1, 95.1, 96.7, 95.6, 94.2, 95.0),
+    ("cleveland.csv", "Target"): (56.2, 56.0, 59.5, 55.1, 52.9, 52.7),
+    ("spectf.csv", "diagnosis"): (68.6, 76.4, 79.6, 70.6, 75.4, 77.4),
+    ("z-alizadeh-sani.xlsx", "Cath"): (81.7, 83.6, 86.1, 77.1, 81.2, 80.6),
+}
+
+
+@pytest.mark.parametrize(("file", "target"), WEKA)
+def test_accuracy_is_within_two_points_of_wekas(real_data, file, target):
+    study = analytics.open_study(real_data / file)
+    arteries = ("LAD", "LCX", "RCA")  # Their stenoses define the catheterisation's result.
+    task = make_task(study, target, [name for name in study.variables if name not in arteries])
+    for name, theirs in zip(WEKA_LEARNERS, WEKA[file, target], strict=True):
+        runs = [
+            out_of_fold(make_learner(name, seed), task.table, task.target, assign_folds(task.target, 3, seed))[0]
+            for seed in range(5 if name == "mlp" else 10)
+        ]
+        assert 100 * np.mean(np.argmax(runs, axis=2) == task.target.values) > theirs - 2, name

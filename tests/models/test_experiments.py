@@ -8,6 +8,8 @@ import analytics
 from analytics import NotEnoughData, UserError
 from analytics.core import Context
 from analytics.models.association_map import AssociationMap
+from analytics.models.catalogue import candidates_for
+from analytics.models.classifiers import Classifiers
 from analytics.models.disorders import at_visit
 from analytics.models.task import make_task
 from analytics.models.validation import in_turn
@@ -54,6 +56,22 @@ def test_predictors_that_give_the_target_away_stay_out(simulated):
     assert "weight" not in make_task(simulated, "bmi", ["body"]).table.names
     forced = make_task(simulated, "bmi", ["weight"])
     assert [note.level for note in forced.notes if "give the target away" in note.text] == ["caution"]
+
+
+def test_a_trend_predicts_only_what_comes_after_it(simulated):
+    fields = {"predictors": "gradient(systolic, 5)", "learners": "naive_bayes"}
+    later = ask(simulated, target="cvd", horizon=5, **fields)
+    assert later.facts["target"] == "within(cvd, 5, 5)"
+    assert "give the target away" not in notes(later)
+    assert "give the target away" in notes(ask(simulated, target="within(cvd, 5)", **fields))
+    cell = ask(simulated, "future_disorders", targets="cvd", horizons=5, **fields).tables["cells"].iloc[0]
+    assert (cell["target"], cell["patients"]) == ("within(cvd, 5, 5)", later.facts["patients"])
+
+
+def test_a_learner_that_samples_says_so(mixed):
+    task = make_task(analytics.open_study(pd.concat([mixed] * 40, ignore_index=True)), "ill")
+    candidates = candidates_for(Classifiers(learners=("ssv", "c45")), task)
+    assert ("random sample" in candidates["ssv"].caveat, candidates["c45"].caveat) == (True, "")
 
 
 def test_a_rare_class_and_an_unfit_learner_get_a_sentence_and_the_rest_runs(mixed):

@@ -68,11 +68,12 @@ def test_guessing_has_no_skill_and_an_undefined_precision(answer):
 def test_each_threshold_counts_those_above_it(answer):
     y, weights, scores = predictions(answer, "c45")
     label = answer.facts["classes"][1]
-    rows = answer.tables["thresholds"].query("learner == 'c45' and `class` == @label")
+    own = f"learner == 'c45' and `class` == {label!r}"
+    rows = answer.tables["thresholds"].query(own)
     above = scores[:, 1] > rows["threshold"].to_numpy()[:, None]
     np.testing.assert_allclose(rows["tp"], above @ (weights * (y == 1)), atol=1e-9)
     np.testing.assert_allclose(rows["tn"], ~above @ (weights * (y != 1)), atol=1e-9)
-    bins = answer.tables["calibration"].query("learner == 'c45' and `class` == @label")
+    bins = answer.tables["calibration"].query(own)
     assert (bins["patients"].sum(), bins["cases"].sum()) == (len(y), (y == 1).sum())
 
 

@@ -35,8 +35,10 @@ class Perceptron(Learner):
 
     def _too_large(self, table: Table, target: Target) -> str:
         inputs = one_hot(table.values[:1], table.categories).shape[1]
-        most = int(MOST_UPDATES / (self.epochs * inputs * max(inputs / 2, WIDTH)))
-        return f"with {inputs:,} inputs it takes at most {most:,} rows" if len(table) > most else ""
+        for_each_row = self.epochs * inputs * max(inputs / 2, WIDTH)
+        if for_each_row * len(table) <= MOST_UPDATES:
+            return ""
+        return f"with {inputs:,} inputs it takes at most {MOST_UPDATES // for_each_row:,.0f} rows"
 
     def _fit(self, table: Table, target: Target) -> None:
         self.low_, self.span_ = spans(one_hot(table.values, table.categories))

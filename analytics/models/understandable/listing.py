@@ -5,7 +5,7 @@ import pandas as pd
 from analytics import wording
 from analytics.core import Answer, Context, Note, Rule
 from analytics.models import verdict
-from analytics.models.reading import _Reader as Reader
+from analytics.models.reading import Reader
 from analytics.models.understandable.clauses import length
 from analytics.models.understandable.questions import ShortRules
 from analytics.models.understandable.trial import Trial, detection, overall_of
