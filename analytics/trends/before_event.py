@@ -13,7 +13,15 @@ from analytics.errors import NotEnoughData
 from analytics.stats.intervals import Z95
 from analytics.study import Event, Study, Variable
 from analytics.trends.anchors import Anchor, CaseTimes, OwnTime
-from analytics.trends.curves import FEWEST_DRAWN, CurveQuestion, curve_facts, means_table, outcome_arms, point
+from analytics.trends.curves import (
+    FEWEST_DRAWN,
+    NOT_DRAWN,
+    CurveQuestion,
+    curve_facts,
+    means_table,
+    outcome_arms,
+    point,
+)
 from analytics.trends.labelling import last_visits, seen_until
 from analytics.trends.measurements import amount, chosen_event, entry_ages
 from analytics.trends.window_wording import ASSOCIATION
@@ -100,7 +108,7 @@ class BeforeEvent(CurveQuestion):
 
     def _headline(self, means: pd.DataFrame, measurement: Variable) -> str:
         label = wording.in_sentence(measurement.label)
-        drawn = means[(means["variable"] == measurement.name) & (means["patients"] >= FEWEST_DRAWN)]
+        drawn = means[(means["variable"] == measurement.name) & means["drawn"]]
         both = drawn[drawn.duplicated("x", keep=False)]
         if both.empty:
             return f"Cases and others have too few values of {label} at the same time to compare them."
@@ -122,4 +130,4 @@ class BeforeEvent(CurveQuestion):
             remarks.insert(0, "As published, others are aligned at the end of follow-up, which mixes age with illness.")
         level: Literal["caution", "info"] = "caution" if self.align == "last" else "info"
         aligned = [Note(text=" ".join(remarks), level=level)] if remarks else []
-        return Note(text=ASSOCIATION, level="caution"), *aligned
+        return Note(text=ASSOCIATION, level="caution"), *aligned, Note(text=NOT_DRAWN)

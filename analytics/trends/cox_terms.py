@@ -115,9 +115,9 @@ def _terms(variable: Variable, values: pd.Series) -> list[Term]:
 
 def _refuse_copies(terms: list[Term], columns: np.ndarray) -> None:
     standard = (columns - columns.mean(axis=0)) / columns.std(axis=0) / np.sqrt(len(columns))
-    triangle = np.linalg.qr(standard, mode="r")
+    unexplained = np.abs(np.diag(np.linalg.qr(standard, mode="r")))
     for position, term in enumerate(terms):
-        if position >= len(triangle) or abs(triangle[position, position]) < 1e-6:
+        if position >= len(unexplained) or unexplained[position] < 1e-6:
             weights = np.linalg.lstsq(standard[:, :position], standard[:, position])[0]
             sources = dict.fromkeys(terms[at].variable.label for at in np.flatnonzero(np.abs(weights) > 1e-6))
             raise _CannotFit(term.variable, f"it follows from {wording.listing(map(wording.in_sentence, sources))}")

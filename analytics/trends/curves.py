@@ -19,7 +19,7 @@ from analytics.trends.windows import Series
 MOST_BY_DEFAULT = 4
 MOST_POINTS_A_LINE = 60
 FEWEST_DRAWN = 5
-"""Patients behind a point, below which it is listed but not drawn or quoted."""
+NOT_DRAWN = f"Points with under {FEWEST_DRAWN} patients, or under a tenth of the usual number, are only in the table."
 _MEAN_COLUMNS = ["variable", "series", "x", "patients", "mean", "error", "low", "high"]
 
 
@@ -68,8 +68,12 @@ def point(x: float, value: np.ndarray, patient: np.ndarray, weight: np.ndarray) 
 
 
 def means_table(points: list[dict[str, Any]], study: Study) -> pd.DataFrame:
+    """A point isn't `drawn` if it has very few patients, or a tenth of what is usual, like stragglers between waves."""
     means = pd.DataFrame(points, columns=_MEAN_COLUMNS).astype({"patients": int})
-    if not (means["patients"] >= FEWEST_DRAWN).any():
+    # The fullest point is no yardstick: it is entry, which everyone attends.
+    second_fullest = means.groupby(["variable", "series"])["patients"].transform(lambda n: n.nlargest(2).min())
+    means["drawn"] = means["patients"] >= np.maximum(second_fullest / 10, FEWEST_DRAWN)
+    if not means["drawn"].any():
         raise NotEnoughData(f"A mean curve needs {FEWEST_DRAWN} {study.about.people} measured at about the same time.")
     return means
 
@@ -82,7 +86,6 @@ def curve_facts(measurements: Iterable[Variable], arms: Iterable[Arm], axis_titl
         ],
         "series": {arm.name: str(arm.condition) for arm in arms},
         "axis_title": axis_title,
-        "fewest_drawn": FEWEST_DRAWN,
     }
 
 

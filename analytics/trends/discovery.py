@@ -129,7 +129,8 @@ class Discovery(Question):
 
     def _suggestions(self, study: Study, node: Node, variables: list[Variable]) -> tuple[pd.DataFrame, int]:
         """The best split of each variable, clearest first, and how many were tried."""
-        rows, tried = [], 0
+        rows: list[dict[str, Any]] = []
+        tried = 0
         for variable in variables:
             if candidates := node.candidates(variable):
                 tried += len(candidates)

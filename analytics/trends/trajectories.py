@@ -10,7 +10,7 @@ from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData
 from analytics.study import ALL, EVERYONE, AnyOf, Study, Variable
 from analytics.trends.curves import (
-    FEWEST_DRAWN,
+    NOT_DRAWN,
     Arm,
     CurveQuestion,
     curve_facts,
@@ -104,7 +104,7 @@ class Trajectories(CurveQuestion):
 
     def _headline(self, means: pd.DataFrame, measurements: list[Variable]) -> str:
         """Quotes both outcomes, or else the largest curve."""
-        drawn = means[means["patients"] >= FEWEST_DRAWN]
+        drawn = means[means["drawn"]]
         measurement = next(each for each in measurements if each.name in set(drawn["variable"]))
         curves = [curve for _, curve in drawn[drawn["variable"] == measurement.name].groupby("series")]
         quoted = curves if self.by == "outcome" else [max(curves, key=lambda curve: curve["patients"].sum())]
@@ -129,7 +129,7 @@ class Trajectories(CurveQuestion):
             notes.append(Note(text=f"Cases later had {label}. Only their examinations before onset are used."))
         if seen < len(study):
             notes.append(Note(text=f"No curve holds {study.count(len(study) - seen)}, for want of a value or a group."))
-        return (*notes, Note(text=f"Points with fewer than {FEWEST_DRAWN} {study.about.people} are not drawn."))
+        return (*notes, Note(text=NOT_DRAWN))
 
 
 def _step(x: np.ndarray) -> float:

@@ -26,7 +26,7 @@ class WindowList(Question, WindowDesign):
             {
                 "patient": study.patients.index[labelled.patient],
                 "end": labelled.windows.end,
-                **{aggregate: labelled.windows[aggregate] for aggregate in AGGREGATES},
+                **{str(aggregate): labelled.windows[aggregate] for aggregate in AGGREGATES},
                 "years_to_onset": labelled.years_to_onset,
                 "onset_in_year": np.ceil(labelled.years_to_onset - SLACK),
                 "case": labelled.case,

@@ -15,29 +15,30 @@ from components.address import go as move
 from components.figures.style import INK, MUTED, OTHERS, PALETTE, band, faded, figure, group_colour, whiskers
 
 _PLOT, _AXIS, _COUNT_ROW, _HEAD, _GAP = 220, 50, 17, 30, 22
-_MOST_COUNTS = 12
+_DIGITS_ACROSS = 48
 _FIXED = {"Cases": PALETTE[4], "Others": "#5f6f7e"}
 
 
 def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     means = answer.tables["means"]
-    means = means[means["patients"] >= answer.facts["fewest_drawn"]]
+    means = means[means["drawn"]]
     measurements = [each for each in answer.facts["measurements"] if each["name"] in set(means["variable"])]
     names = [name for name in answer.facts["series"] if name in set(means["series"])]
-    columns, plot = min(len(measurements), 2), _PLOT if len(measurements) > 1 else 1.5 * _PLOT
+    columns, plot = min(len(measurements), 2), _PLOT if len(measurements) > 1 else 3 * _PLOT // 2
     counts = _COUNT_ROW * len(names)
     cell = _HEAD + plot + _AXIS + counts + _GAP
     height = cell * math.ceil(len(measurements) / columns) - _GAP
-    ticks = _ticks(means["x"])
+    ticks = _ticks(means["x"], most=_DIGITS_ACROSS * (3 - columns) // len(f"{means['patients'].max():,} "))
     margin = max(np.ptp(means["x"]) / 25, 0.05)
-    traces, layout, titles = [], {}, []
+    traces, layout, titles, shapes = [], {}, [], []
     for position, measurement in enumerate(measurements):
         row, column = divmod(position, columns)
         x, y, below = f"x{position + 2}", f"y{2 * position + 2}", f"y{2 * position + 3}"
-        across = [column * 0.545, 1 if column == columns - 1 else 0.455]
+        across = [column * 0.56, 1 if column == columns - 1 else 0.44]
         top = height - row * cell - _HEAD
         floor = max(top - plot - _AXIS - counts, 0)
         own = means[means["variable"] == measurement["name"]]
+        low, high = _range(answer, measurement, own)
         traces += _curves(answer, measurement, own, {"xaxis": x, "yaxis": y}, legend=position == 0)
         traces.append(_counts(own[own["x"].isin(ticks)], x, below))
         layout[x.replace("x", "xaxis")] = {
@@ -52,11 +53,11 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             "domain": [(top - plot) / height, top / height],
             "anchor": x,
             "title": measurement["unit"],
-            "range": _range(answer, measurement, own),
+            "range": [low, high],
         }
         layout[below.replace("y", "yaxis")] = _count_axis(names, x, [floor / height, (floor + counts) / height])
         titles.append(_title(_heading(measurement), across[0], top / height))
-    shapes = [_threshold(cut, position) for position, each in enumerate(measurements) for cut in each["cuts"]]
+        shapes += [_threshold(cut, x, y) for cut in measurement["cuts"] if low <= cut <= high]
     legend = {"x": 1, "xanchor": "right"}
     return figure(
         *traces,
@@ -70,7 +71,7 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
 
 
 def _curves(
-    answer: Answer, measurement: Mapping[str, Any], means: pd.DataFrame, axes: dict[str, str], *, legend: bool
+    answer: Answer, measurement: Mapping[str, Any], means: pd.DataFrame, axes: dict[str, Any], *, legend: bool
 ) -> list[go.Scatter]:
     behind, in_front = [], []
     for name, curve in means.groupby("series", sort=False):
@@ -112,14 +113,12 @@ def _colour(answer: Answer, name: str) -> str:
     return _FIXED.get(name) or (OTHERS if name.startswith("Rest of") else group_colour(name, answer.provenance.groups))
 
 
-def _ticks(x: pd.Series) -> list[float]:
-    """Round places, few enough for the counts under them to be read."""
+def _ticks(x: pd.Series, most: int) -> list[float]:
+    """Round places, far enough apart for the counts under them to be read."""
     places = np.unique(x.to_numpy(float))
     step = np.diff(places).min(initial=np.inf)
-    for every in (1, 2, 5, 10, 20):
-        if len(ticks := places[np.round(places / step) % every == 0]) <= _MOST_COUNTS:
-            break
-    return ticks.tolist()
+    every = next((every for every in (1, 2, 5, 10) if np.ptp(places) < most * every * step), 20)
+    return places[np.round(places / step) % every == 0].tolist() or places[:1].tolist()
 
 
 def _range(answer: Answer, measurement: Mapping[str, Any], means: pd.DataFrame) -> list[float]:
@@ -176,16 +175,16 @@ def _title(text: str, x: float, y: float) -> dict[str, Any]:
     return {"text": text, "font": {"size": 14, "weight": 600}, **place}
 
 
-def _threshold(cut: float, position: int) -> dict[str, Any]:
+def _threshold(cut: float, x: str, y: str) -> dict[str, Any]:
     return {
         "type": "line",
-        "xref": f"x{position + 2} domain",
-        "yref": f"y{2 * position + 2}",
+        "xref": f"{x} domain",
+        "yref": y,
         "x0": 0,
         "x1": 1,
         "y0": cut,
         "y1": cut,
-        "layer": "below",
+        "layer": "between",
         "line": {"color": INK, "width": 1, "dash": "dot"},
         "label": {
             "text": f"{cut:.3g}" if cut < 100 else f"{cut:,.0f}",

@@ -12,7 +12,8 @@ from components.address import go as move
 from components.figures.style import INK, MUTED, figure, subgroup_colour, whiskers, wrapped
 
 _TICKS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10, 20, 100)
-_COLUMNS = {0: "Hazard ratio (95% CI)", 1.25: "Adjusted p", 2.2: "Events / n"}
+_COLUMNS = {"Hazard ratio (95% CI)": 76, "Adjusted p": 182, "Events / n": 262}
+"""Pixels from the plot's right edge, so that the numbers keep their room on a narrow screen."""
 
 
 def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
@@ -44,46 +45,28 @@ def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         [f"{row.events:,} / {row.patients:,}" for row in ratios.itertuples()],
     )
     numbers = [
-        go.Scatter(
-            x=[x] * len(rows),
-            y=rows,
-            text=text,
-            mode="text",
-            xaxis="x2",
-            hoverinfo="skip",
-            textfont_size=12,
-            cliponaxis=False,
-        )
-        for x, text in zip(_COLUMNS, cells, strict=True)
+        _beside(text, row, pixels)
+        for (heading, pixels), column in zip(_COLUMNS.items(), cells, strict=True)
+        for row, text in enumerate([heading, *column], start=-1)
     ]
-    labels = [wrapped(f"{row.label}{':' if row.category else ','} {row.contrast}", 56) for row in ratios.itertuples()]
+    labels = [wrapped(f"{row.label}{':' if row.category else ','} {row.contrast}", 44) for row in ratios.itertuples()]
     reach = np.log10([min(low.min(), 0.8) / 1.1, max(high.max(), 1.25) * 1.1])
     return figure(
         points,
-        *numbers,
-        height=30 * len(rows) + 110,
+        height=34 * len(rows) + 110,
         showlegend=False,
         xaxis={
             "type": "log",
-            "domain": [0, 0.56],
             "range": reach,
             "tickvals": _TICKS,
             "title": "Hazard ratio (log scale)",
         },
-        xaxis2={
-            "domain": [0.58, 1],
-            "range": [-0.8, 2.7],
-            "side": "top",
-            "tickvals": list(_COLUMNS),
-            "ticktext": list(_COLUMNS.values()),
-            "tickangle": 0,
-            "tickfont": {"size": 12},
-            "showline": False,
-        },
+        annotations=numbers,
+        margin={"r": 310, "t": 4},
         yaxis={
             "tickvals": rows,
             "ticktext": labels,
-            "range": [len(rows) - 0.4, -0.6],
+            "range": [len(rows) - 0.4, -1.5],
             "showgrid": False,
             "tickfont": {"color": INK},
         },
@@ -100,3 +83,8 @@ def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             }
         ],
     )
+
+
+def _beside(text: str, row: int, pixels: int) -> dict[str, Any]:
+    font = {"size": 12, "color": MUTED if row < 0 else INK}
+    return {"text": text, "x": 1, "xref": "paper", "xanchor": "center", "xshift": pixels, "y": row, "font": font}

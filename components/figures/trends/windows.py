@@ -162,10 +162,15 @@ def _cell_hover(answer: Answer, row: pd.Series, adjusted: str) -> str:
 
 
 def _digits(rates: pd.DataFrame) -> int:
-    """Enough decimals to tell the narrowest bin's start from the next one's."""
-    narrowest = np.diff(rates["lowest"]).min(initial=np.inf)
-    return int(np.clip(1 - np.floor(np.log10(narrowest)), 0, 6)) if np.isfinite(narrowest) else 1
+    """Two significant digits of a typical bin's width."""
+    return 1 - _magnitude(np.median(np.diff(rates["lowest"]))) if len(rates) > 1 else 1
 
 
 def _bounds(lowest: float, highest: float, digits: int) -> str:
-    return " to ".join(dict.fromkeys(wording.number(each, digits) for each in (lowest, highest)))
+    """A bound that is small but not zero keeps a digit, since it may border on a bin of zeros."""
+    texts = (wording.number(each, max(digits, -_magnitude(each), 0)) for each in (lowest, highest))
+    return " to ".join(dict.fromkeys(texts))
+
+
+def _magnitude(value: float) -> int:
+    return int(np.floor(np.log10(abs(value)))) if abs(value) > 1e-9 else 0
