@@ -184,7 +184,6 @@ def _threshold(cut: float, x: str, y: str) -> dict[str, Any]:
         "x1": 1,
         "y0": cut,
         "y1": cut,
-        "layer": "between",
         "line": {"color": INK, "width": 1, "dash": "dot"},
         "label": {
             "text": f"{cut:.3g}" if cut < 100 else f"{cut:,.0f}",
