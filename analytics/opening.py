@@ -73,7 +73,7 @@ def read_source(
         description = Description.read(toml)
     choices = Description.of((description or Description()).fields() | settings, "the options")
     tables = tables_at(path, choices.encoding) if path else Tables({"": lambda: server_tables(str(source))})
-    if description is None and (raw := stulong_tables(tables, choices)):
+    if description is None and not choices.patients.table and (raw := stulong_tables(tables, choices)):
         return read_stulong(raw), None
     choices = choices.but(title=choices.title or title or (title_of(path) if path else "Database"))
     imported = import_tables(tables, choices.for_files(list(tables.files)), complete=description is not None)

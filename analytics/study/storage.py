@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,25 +20,35 @@ from analytics.study.variable import Variable
 FORMAT = 1
 
 
-def write_study(study: Study, folder: Path) -> None:
+def write_study(study: Study, folder: Path, *, lasting: bool = False) -> None:
+    """`lasting` waits until the files would survive a power cut."""
     folder.mkdir(parents=True, exist_ok=True)
     index = study.patients.index
     numbered = isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
-    _write(folder / "identifiers.arrow", {} if numbered else {"id": pa.array(index)})
-    _write(folder / "patients.arrow", _plain(study.patients))
-    _write(folder / "visits.arrow", _plain(study.visits))
-    parts = {
-        f"{part} {name}": getattr(each, part) for name, each in study.events.items() for part in ("time", "status")
+    parts = ((name, part) for name in study.events for part in ("time", "status"))
+    tables = {
+        "identifiers": {} if numbered else {"id": pa.array(index)},
+        "patients": _plain(study.patients),
+        "visits": _plain(study.visits),
+        "events": {f"{part} {name}": getattr(study.events[name], part) for name, part in parts},
     }
-    _write(folder / "events.arrow", parts)
-    description = {"format": FORMAT, "fingerprint": study.fingerprint, "id": index.name, **study.description()}
-    (folder / "study.json").write_text(json.dumps(description, indent=1), encoding="utf-8")
+    with ThreadPoolExecutor(1) as pool:
+        fingerprint = pool.submit(lambda: study.fingerprint)
+        for name, columns in tables.items():
+            with _writing(folder / f"{name}.arrow", lasting) as file:
+                table = pa.table(columns)
+                with pa.ipc.new_file(file, table.schema) as writer:
+                    writer.write_table(table)
+    description = {"format": FORMAT, "fingerprint": fingerprint.result(), "id": index.name, **study.description()}
+    with _writing(folder / "study.json", lasting) as file:
+        file.write(json.dumps(description, indent=1).encode())
 
 
-def flush(folder: Path) -> None:
-    """Waits until a written study would survive a power cut."""
-    for path in folder.iterdir():
-        with path.open("rb+") as file:
+@contextmanager
+def _writing(path: Path, lasting: bool) -> Iterator[pa.OSFile]:
+    with pa.OSFile(str(path), "wb") as file:
+        yield file
+        if lasting:
             os.fsync(file.fileno())
 
 
@@ -75,12 +86,6 @@ def read_study(folder: Path) -> Study:
 def _plain(table: pd.DataFrame) -> dict[str, np.ndarray]:
     """Categories as their codes, since the catalogue holds their names."""
     return {name: each.array.codes if each.dtype == "category" else each.to_numpy() for name, each in table.items()}
-
-
-def _write(path: Path, columns: Mapping[str, Any]) -> None:
-    table = pa.table(dict(columns))
-    with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, table.schema) as writer:
-        writer.write_table(table)
 
 
 def _read(path: Path) -> dict[str, pa.ChunkedArray]:

@@ -20,7 +20,7 @@ from analytics import wording
 from analytics.errors import UserError, unknown
 from analytics.study import Study
 from analytics.study.importing import Description
-from analytics.study.storage import flush, read_study, write_study
+from analytics.study.storage import read_study, write_study
 from analytics.workspace import cache, home
 
 BUILT_IN = {"simulated": "Simulated cohort", "olmsted": "Olmsted County"}
@@ -92,14 +92,13 @@ def check_name(name: str, *, replacing: bool = False) -> None:
 def save(name: str, study: Study, description: Description | None = None, *, replacing: bool = False) -> Stored:
     with _changing():
         check_name(name, replacing=replacing)
-        choices = description.fields() if description else None
-        record = Stored(name, study.about.title, secrets.token_hex(8), study.fingerprint, summary(study), choices)
+        data, choices = secrets.token_hex(8), description.fields() if description else None
         try:
-            write_study(study, _shelf() / record.data)
-            flush(_shelf() / record.data)
+            write_study(study, _shelf() / data, lasting=True)
+            record = Stored(name, study.about.title, data, study.fingerprint, summary(study), choices)
             home.write_atomically(_shelf() / f"{name}.json", json.dumps(asdict(record), indent=1).encode())
         except OSError as error:
-            shutil.rmtree(_shelf() / record.data, ignore_errors=True)
+            shutil.rmtree(_shelf() / data, ignore_errors=True)
             raise UserError(f"The study can't be stored in {_shelf()}: {error.strerror or error}.") from error
     return record
 

@@ -62,9 +62,11 @@ class Catalogue:
 
     def _add_measurement(self, schedule: Schedule, cells: Cells, read: Read) -> None:
         values = schedule.at_visits(cells, read.values)
-        own_column = self.description.is_long and cells.table is self.roster.table
-        if own_column and (fixed := schedule.fixed(values)) is not None:
-            self.variables[cells.name] = read._replace(values=fixed)
+        if self.description.is_long and cells.table is self.roster.table:
+            if (fixed := schedule.fixed(values)) is not None:
+                self.variables[cells.name] = read._replace(values=fixed)
+                return
+        elif cells.name in self.variables and schedule.repeats(values, self.variables[cells.name].values):
             return
         name = f"{cells.name} (measured)" if cells.name in _RESERVED else cells.name
         read = read.changed(name=name)._replace(values=values)

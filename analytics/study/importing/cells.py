@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from analytics.errors import UserError, unknown
+from analytics.errors import UserError
 from analytics.study.importing.categories import in_natural_order, spellings
 from analytics.study.importing.dates import days_of, read_dates
 from analytics.study.importing.description import NO_CHOICES, Column, as_text
@@ -49,9 +49,7 @@ def _dtype(categories: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
 
 class Cells:
     def __init__(self, table: Table, name: str, choices: Column = NO_CHOICES) -> None:
-        if name not in table.columns:
-            raise unknown(f"column in {table.name}", name, table.frame.columns)
-        self.table, self.name, self.raw = table, name, table.columns[name]
+        self.table, self.name, self.raw = table, name, table.column(name)
         self.choices = choices.over(table.declared[name]) if name in table.declared else choices
         self.merged: dict[str, str] = {}
         """The spellings that `categorical` read as another."""
@@ -103,12 +101,12 @@ class Cells:
     def numbers(self) -> np.ndarray:
         if not self.holds_numbers:
             return self._read(lambda texts: read_numbers(texts, self.choices.decimal, self.table.decimal))
-        values = self.raw.to_numpy(dtype=float, copy=True, na_value=np.nan)
-        for code in self.choices.missing:
-            values[values == read_with(".", tidy(code).replace(",", "."))] = np.nan
-        if (infinite := np.isinf(values)).any() and "inf" not in self.choices.missing:
+        values = self.raw.to_numpy(dtype=float, na_value=np.nan) if self.raw.dtype != float else self.raw.to_numpy()
+        if codes := [read_with(".", tidy(code).replace(",", ".")) for code in self.choices.missing]:
+            infinities = [np.inf, -np.inf] if "inf" in self.choices.missing else []
+            values = np.where(np.isin(values, [*codes, *infinities]), np.nan, values)
+        if (infinite := np.isinf(values)).any():
             raise self.fault(int(infinite.argmax()), "is not a finite number. Correct it or list “inf” as missing")
-        values[infinite] = np.nan
         return values
 
     @cached_property
@@ -137,23 +135,6 @@ class Cells:
             [code[spelling[text]] if text else -1 for text in texts], np.int8 if len(code) < 127 else np.int16
         )
         return pd.Categorical.from_codes(codes.take(places), dtype=_dtype(tuple(categories), ordered), validate=False)
-
-    @cached_property
-    def identifiers(self) -> pd.Index:
-        """Whole numbers where that loses nothing, and otherwise text, so that 007 stays 007."""
-        if self.raw.dtype.kind in "iu" and not self.raw.hasnans:
-            return pd.Index(self.raw, name=self.name, dtype="int64")
-        texts = self.raw.astype("str").str.strip()
-        if texts.str.endswith(".0").any():
-            texts = texts.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
-        if (blank := (texts.isna() | (texts == "")).to_numpy()).any():
-            row = self.raw.index[blank.argmax()]
-            raise UserError(f"Row {row} of {self.table.name} has no “{self.name}”. Every row needs an identifier.")
-        lengths = texts.str.len()
-        digits = texts.str.isascii().all() and texts.str.isdigit().all() and lengths.max() < 19
-        if digits and not (texts.str.startswith("0") & (lengths > 1)).any():
-            return pd.Index(texts.astype("int64[pyarrow]").to_numpy(), name=self.name)
-        return pd.Index(texts, name=self.name)
 
     def fault(self, position: int, reason: str) -> UserError:
         cell = str(as_text(self.raw.iloc[position])).strip()[:80]

@@ -8,7 +8,7 @@ from analytics.errors import UserError
 from analytics.study.importing.description import Column, Description, EventChoices, Patients, Source, Visits
 from analytics.study.importing.names import words
 from analytics.study.importing.pairing import names_follow_up, paired, stem
-from analytics.study.importing.survey import DEAD, Survey, identifier_of
+from analytics.study.importing.survey import DEAD, Survey, identifier_of, tells_rows_apart
 from analytics.study.importing.tables import Tables
 
 MOST_EVENTS = 20
@@ -31,9 +31,10 @@ def guess(tables: Tables, given: Description, *, reviewed: bool = False) -> Desc
     sources = _usable(tables)
     home = given.located(given.patients) if given.patients.table else _patients_table(tables, sources)
     own = Survey(home, tables[home], given, identifier_of(tables[home]))
-    repeats = bool(own.identifier) and not own.table.columns[own.identifier].is_unique
-    visits = _visits(own, Source()) if repeats else None
-    identifier = "" if repeats and not visits else own.identifier
+    repeats = bool(own.identifier) and not tells_rows_apart(own.table, own.identifier)
+    visits = _visits(own, Source()) if repeats and own.looks_long else None
+    shared = any(tables[each] is not own.table and own.identifier in tables[each].columns for each in sources)
+    identifier = "" if repeats and not visits and not shared else own.identifier
     linked = (each for each in sources if tables[each] is not own.table and identifier in tables[each].columns)
     others = [Survey(each, tables[each], given, identifier) for each in linked]
     for other in others:
@@ -62,7 +63,7 @@ def _patients_table(tables: Tables, sources: list[Source]) -> Source:
 
     def fitness(source: Source) -> tuple[bool, bool, int]:
         frame, name = tables[source].frame, identifier_of(tables[source])
-        return bool(name), bool(name) and frame[name].is_unique, frame[name].nunique() if name else frame.size
+        return bool(name), tells_rows_apart(tables[source], name), frame[name].nunique() if name else frame.size
 
     if not sources:
         raise UserError("There is no table to import.")

@@ -2,9 +2,11 @@
 
 from itertools import compress
 
+import numpy as np
 import pandas as pd
 
 from analytics.study.importing.cells import Cells
+from analytics.study.importing.clinical import MEASURES, measure_named
 from analytics.study.importing.dates import looks_like_date
 from analytics.study.importing.description import ColumnKind
 from analytics.study.importing.limits import MOST_CATEGORIES
@@ -16,6 +18,7 @@ from analytics.study.importing.names import (
     names_identifier,
 )
 from analytics.study.importing.numbers import NO_VALUE, is_number, looks_like_number
+from analytics.study.importing.pairing import names_follow_up
 from analytics.study.importing.table import Table, is_unnamed
 
 MOST_CODES = 7
@@ -29,9 +32,9 @@ def kind_of(cells: Cells) -> ColumnKind:
         return cells.choices.kind
     if cells.choices.categories:
         return "nominal"
-    if cells.holds_moments:
+    if cells.holds_moments or _counts_excel_days(cells):
         return "date"
-    if names_identifier(cells.name) or _is_row_number(cells) or _is_person(cells):
+    if names_identifier(cells.name) or _is_note(cells) or _is_row_number(cells) or _is_person(cells):
         return "ignored"
     if cells.holds_numbers:
         head = cells.raw.to_numpy()[:100]
@@ -41,8 +44,20 @@ def kind_of(cells: Cells) -> ColumnKind:
     return _of_text(cells)
 
 
+def _counts_excel_days(cells: Cells) -> bool:
+    """Under the name of a date, these are dates that lost their format. Nobody is followed for 55 years in days."""
+    if not cells.holds_numbers or not (names_date(cells.name) or names_follow_up(cells.name)):
+        return False
+    least = np.fmin.reduce(cells.numbers, initial=np.inf)
+    return bool((3_000 if names_date(cells.name) and not named_time_unit(cells.name) else 20_000) < least < np.inf)
+
+
 def _is_row_number(cells: Cells) -> bool:
     return is_unnamed(cells.name) and cells.raw.is_unique
+
+
+def _is_note(cells: Cells) -> bool:
+    return names_free_text(cells.name) and not cells.holds_numbers
 
 
 def _is_person(cells: Cells) -> bool:
@@ -59,7 +74,8 @@ def _of_numbers(cells: Cells) -> ColumnKind:
         return "nominal"
     repeats = sum(compress(cells.counts, cells.distinct[1])) / len(texts)
     if len(texts) <= 2:
-        return "nominal" if repeats >= 2 else "numeric"
+        measure = MEASURES.get(measure_named(cells.name))
+        return "nominal" if repeats >= 2 and not (measure and measure.scale(cells.numbers)) else "numeric"
     if not small or repeats < 4:
         return "numeric"
     return "ordinal" if int(max(texts)) - int(min(texts)) == len(texts) - 1 else "nominal"
@@ -70,7 +86,7 @@ def _of_text(cells: Cells) -> ColumnKind:
     texts = sample.distinct[1]
     numbers = [text for text in texts if looks_like_number(text)]
     only_words = not numbers and any(texts) and not any(map(looks_like_date, texts))
-    if only_words and len(texts) <= FEW_CATEGORIES and not names_free_text(cells.name):
+    if only_words and len(texts) <= FEW_CATEGORIES:
         return "nominal"
     rows: dict[str, int] = {}
     for text, count in zip(texts, sample.counts.tolist(), strict=True):
@@ -83,7 +99,7 @@ def _of_text(cells: Cells) -> ColumnKind:
         return "date"
     if sum(rows[text] for text in set(numbers)) >= known / 2 or len(numbers) > max(FEW_CATEGORIES, len(rows) * 0.9):
         return _of_written_numbers(cells, set(numbers), set(rows))
-    varied = len(rows) > (2 if names_free_text(cells.name) else FEW_CATEGORIES) and len(rows) > known / 2
+    varied = len(rows) > FEW_CATEGORIES and len(rows) > known / 2
     return "ignored" if varied or len(cells.distinct[1]) > MOST_CATEGORIES else "nominal"
 
 
@@ -100,10 +116,7 @@ def _of_written_numbers(cells: Cells, numbers: set[str], texts: set[str]) -> Col
 
 def _sample(cells: Cells) -> Cells:
     """Evenly spaced known cells of a column with very many different ones, or else the column itself."""
-    if (
-        len(cells.raw) <= 10 * ROWS_SAMPLED
-        or len(set(map(str, cells.raw.array[:ROWS_SAMPLED].tolist()))) < ROWS_SAMPLED / 4
-    ):
+    if len(cells.raw) <= 10 * ROWS_SAMPLED or cells.raw.iloc[:ROWS_SAMPLED].astype("str").nunique() < ROWS_SAMPLED / 4:
         return cells
     known = cells.raw.dropna()
     return Cells(
@@ -112,7 +125,4 @@ def _sample(cells: Cells) -> Cells:
 
 
 def holds_dates(cells: Cells) -> bool:
-    """Numbers under the name of a date are Excel's count of days."""
-    return kind_of(cells) == "date" or (
-        not cells.choices.kind and names_date(cells.name) and not named_time_unit(cells.name)
-    )
+    return kind_of(cells) == "date"

@@ -26,11 +26,11 @@ def data_columns(description: Description, tables: Tables) -> Iterator[tuple[Cel
 
 
 def _free(description: Description, tables: Tables, table: Table) -> Iterator[Cells]:
-    events = description.events.values()
-    taken = {name for each in events if tables[description.located(each)] is table for name in (each.time, each.status)}
-    if table is tables[description.patients]:
-        taken |= {description.patients.entry, *(each.until for each in events)}
-    taken.add(description.patients.id)
+    """A copy of an event's column among the visits is taken too, or it would become a predictor."""
+    events, patients = description.events.values(), tables[description.patients]
+    here = [each for each in events if tables[description.located(each)] in (table, patients)]
+    taken = {description.patients.id, description.patients.entry, *(each.until for each in events)}
+    taken |= {name for each in here for name in (each.time, each.status)}
     return (Cells(table, name, description.column(name)) for name in table.columns if name not in taken)
 
 

@@ -17,7 +17,9 @@ _PLAIN = {
     mark: str.maketrans({mark: ".", grouping: "", " ": "", "'": "", "’": "", "−": "-", "–": "-"})
     for mark, grouping in (".,", ",.")
 }
-_UNIT = re.compile(r"(?<=\d) ?(%|mm ?Hg|[kmµμ]?g(?:/(?:d?l|m[2²]))?|[mµμu]mol/l|[cm]?m|ml|bpm|years?)$", re.IGNORECASE)
+_UNIT = re.compile(
+    r"(?<=\d) ?(%|mm ?Hg|[kmµμ]?g(?:/(?:d?l|m[2²]))?|[mµμu]mol/l|[cm]?m|ml|bpm|years?|days?|months?)$", re.IGNORECASE
+)
 _BOUND = re.compile(r"^[<>≤≥]=? ?")
 NO_VALUE = frozenset(["-", "--", "–", "—"])
 """Missing among numbers, though “-” is an answer beside “+”."""
@@ -30,18 +32,26 @@ class Unreadable(ValueError):
         self.text, self.reason = text, reason
 
 
+def is_number_with(mark: str, text: str) -> bool:
+    return bool(_PATTERNS[mark].fullmatch(text))
+
+
 def read_with(mark: str, text: str) -> float:
     """NaN unless the text is a number with this decimal mark."""
-    return float(text.translate(_PLAIN[mark])) if _PATTERNS[mark].fullmatch(text) else math.nan
+    return float(text.translate(_PLAIN[mark])) if is_number_with(mark, text) else math.nan
 
 
 def is_number(text: str) -> bool:
-    return any(pattern.fullmatch(text) for pattern in _PATTERNS.values())
+    return is_number_with(".", text) or is_number_with(",", text)
 
 
 def looks_like_number(text: str) -> bool:
     """Also true of “<5” and “72 kg”."""
     return is_number(_UNIT.sub("", _BOUND.sub("", text)))
+
+
+def is_unit(text: str) -> bool:
+    return bool(text) and _UNIT.sub("", f"1 {text}") == "1"
 
 
 def shared_unit(texts: Sequence[str]) -> str:

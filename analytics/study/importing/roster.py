@@ -44,16 +44,16 @@ class Roster:
             if self.description.visits:
                 raise UserError("Visits need an identifier to say whose they are. Choose the patients' id column.")
             return pd.RangeIndex(len(self.table)), np.arange(len(self.table))
-        cells = self.cells(name)
+        cells, found = self.cells(name), self.table.identifiers(name)
         if self.description.is_long:
-            rows, identifiers = cells.identifiers.factorize()
+            rows, identifiers = found.factorize()
             return identifiers.rename(name), rows
-        if not cells.identifiers.is_unique:
+        if not found.is_unique:
             raise cells.fault(
-                int(cells.identifiers.duplicated().argmax()),
+                int(found.duplicated().argmax()),
                 "is a duplicate identifier. Remove the duplicate, or say that this table has a row for each visit",
             )
-        return cells.identifiers, np.arange(len(self.table))
+        return found, np.arange(len(self.table))
 
     def patient_of(self, table: Table, column: str = "") -> np.ndarray:
         """For each row of a table, its patient's place, or −1 where there is no such patient."""
@@ -62,7 +62,7 @@ class Roster:
         if not self.description.patients.id:
             raise UserError(f"Choose the patients' id column, so that the rows of {table.name} can be matched to them.")
         cells = self.cells(column or self.description.patients.id, table)
-        theirs, ours = cells.identifiers, self.identifiers
+        theirs, ours = table.identifiers(cells.name), self.identifiers
         if theirs.dtype != ours.dtype:
             theirs, ours = theirs.astype("str"), ours.astype("str")
         rows = ours.get_indexer(theirs)

@@ -1,5 +1,6 @@
 """From what the user points at, to its tables and their description."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +11,7 @@ from analytics.study.importing.building import Imported, build
 from analytics.study.importing.description import Description, Patients
 from analytics.study.importing.formats import SUFFIXES
 from analytics.study.importing.guessing import guess
-from analytics.study.importing.survey import identifier_of
+from analytics.study.importing.survey import identifier_of, tells_rows_apart
 from analytics.study.importing.table import Table
 from analytics.study.importing.tables import Tables
 from analytics.study.study import Study
@@ -22,8 +23,10 @@ def from_frame(frame: pd.DataFrame, title: str = "Table") -> Study:
     """A patient for each row."""
     table = Table.from_frame("the table", frame)
     name = identifier_of(table)
-    patients = Patients(id=name if name and table.frame[name].is_unique else "")
-    return build(Description(title=title, patients=patients), Tables.holding(table=table)).study
+    patients = Patients(id=name if tells_rows_apart(table, name) else "")
+    study = build(Description(title=title, patients=patients), Tables.holding(table=table)).study
+    # The caller may go on to change the frame, and a study never changes.
+    return replace(study, patients=study.patients.copy()) if float in list(frame.dtypes) else study
 
 
 def data_files(folder: Path) -> list[str]:

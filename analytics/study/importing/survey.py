@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from analytics.errors import UserError
 from analytics.study.importing.categories import yes_among
 from analytics.study.importing.cells import Cells
 from analytics.study.importing.description import Description, Source
 from analytics.study.importing.kinds import holds_dates, kind_of
 from analytics.study.importing.names import may_name_identifier, named_time_unit, words
-from analytics.study.importing.pairing import names_time, stem
+from analytics.study.importing.pairing import names_follow_up, names_time, stem
 from analytics.study.importing.table import Table
 
 DEAD = re.compile(r"dead|died|death|deceased", re.IGNORECASE)
@@ -20,16 +21,18 @@ _OF_VISIT = re.compile(r"(visit|exam|examination|study|measurement|sample|lab|si
 
 
 def identifier_of(table: Table) -> str:
-    """The first column that is named like one and has no gaps. The number of a row or a visit comes last."""
+    """The first column that is named like one. The number of a row or a visit comes last."""
     named = filter(may_name_identifier, table.columns)
     ranked = sorted(named, key=lambda name: words(name).startswith(("row", "visit")))
-    complete = (name for name in ranked if not _has_gaps(table, name) and kind_of(Cells(table, name)) == "ignored")
-    return table.identifier or next(complete, "")
+    return table.identifier or next((name for name in ranked if kind_of(Cells(table, name)) == "ignored"), "")
 
 
-def _has_gaps(table: Table, name: str) -> bool:
-    column = table.columns[name]
-    return bool(column.hasnans or (column.dtype == "str" and (column == "").any()))
+def tells_rows_apart(table: Table, name: str) -> bool:
+    """Whether every row has a value of its own in this column."""
+    try:
+        return bool(name) and table.identifiers(name).is_unique
+    except UserError:
+        return False
 
 
 class Survey:
@@ -50,7 +53,7 @@ class Survey:
         return self.is_date(name) or (names_time(name) and (cells.holds_numbers or self.kinds[name] == "numeric"))
 
     def has_gaps(self, name: str) -> bool:
-        return _has_gaps(self.table, name) or any(not text for text in self.cells[name].distinct[1][:-1])
+        return self.cells[name].raw.hasnans or any(not text for text in self.cells[name].distinct[1][:-1])
 
     def unit(self, name: str) -> str:
         """Empty for dates, and for numbers that could be in any unit, so that the user is asked."""
@@ -69,6 +72,14 @@ class Survey:
         plain = [name for name in times if self.is_date(name) or _OF_VISIT.fullmatch(stem(name))]
         plain.sort(key=lambda name: not _OF_VISIT.fullmatch(stem(name)))
         return next((name for name in plain if frame.duplicated([self.identifier, name]).sum() < repeats), "")
+
+    @property
+    def looks_long(self) -> bool:
+        """Whether repeated identifiers are visits, and not a few duplicates among the patients."""
+        repeated = self.table.columns[self.identifier].duplicated().mean()
+        if not repeated or not (time := self.time_of_row):
+            return False
+        return stem(time) in ("visit", "exam") or repeated > (0.3 if names_follow_up(time) else 0.1)
 
     @property
     def rest(self) -> list[str]:

@@ -10,10 +10,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from analytics.errors import UserError
+from analytics.errors import UserError, unknown
 from analytics.study.importing.description import Column, as_text
+from analytics.study.importing.identifiers import read_identifiers
 from analytics.study.importing.limits import check_shape
-from analytics.study.importing.numbers import looks_like_number
+from analytics.study.importing.numbers import NO_VALUE, is_unit, looks_like_number
 
 MISSING = frozenset(["", "?", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "#null!", "<na>", "\\n"])
 """In any case. “None” is not among them, because it is an answer."""
@@ -52,34 +53,67 @@ class Table:
     def columns(self) -> dict[str, pd.Series]:
         return dict(self.frame.items())
 
+    def identifiers(self, name: str) -> pd.Index:
+        if name not in self._identifiers:
+            self._identifiers[name] = read_identifiers(self.name, self.column(name))
+        return self._identifiers[name]
+
+    @cached_property
+    def _identifiers(self) -> dict[str, pd.Index]:
+        return {}
+
+    def column(self, name: str) -> pd.Series:
+        if name not in self.columns:
+            raise unknown(f"column in {self.name}", name, self.columns)
+        return self.columns[name]
+
     def __len__(self) -> int:
         return len(self.frame)
 
     def without_padding(self) -> Self:
-        """Without what a spreadsheet has around its data: empty rows and columns, and a last row of totals."""
-        frame = self.frame
-        frame = frame.drop(columns=[name for name in frame if is_unnamed(name) and frame[name].isna().all()])
-        empty = _empty_rows(frame)
-        frame = frame.drop(index=frame.index[empty]) if len(empty) else frame
+        """Without what a spreadsheet has around its data: empty rows and columns, a row of units, a row of totals."""
+        frame, notes = self.frame, []
+        frame = frame.drop(columns=[name for name in frame if is_unnamed(name) and _blank(frame[name]).all()])
+        if len(empty := _empty_rows(frame)):
+            frame = frame.drop(index=frame.index[empty])
+        if units := _units(frame):
+            notes.append(f"Row {frame.index[0]} of {self.name} holds units, not a patient.")
+            frame = frame.iloc[1:]
         if len(frame) > 1 and _is_summary(frame):
-            note = f"Row {frame.index[-1]} of {self.name} holds totals, and is left out."
-            return replace(self, frame=frame.iloc[:-1], notes=(*self.notes, note))
-        return replace(self, frame=frame)
+            notes.append(f"Row {frame.index[-1]} of {self.name} holds totals, and is left out.")
+            frame = frame.iloc[:-1]
+        declared = {name: Column(unit=unit) for name, unit in units.items() if is_unit(unit)}
+        return replace(self, frame=frame, declared=declared, notes=tuple(notes))
 
 
 Readers = dict[str, Callable[[], Table]]
 """The tables of one file or database, by name."""
 
 
+def _blank(cells: pd.Series) -> np.ndarray:
+    return (cells.isna() | (cells.str.strip(" \t\xa0") == "" if cells.dtype == "str" else False)).to_numpy()
+
+
 def _empty_rows(frame: pd.DataFrame) -> np.ndarray:
     rows = np.arange(len(frame))
     for _, column in frame.items():
-        cells = column if len(rows) == len(frame) else column.iloc[rows]
-        blank = cells.str.isspace() if cells.dtype == "str" else False
-        rows = rows[(cells.isna() | blank).to_numpy()]
+        rows = rows[_blank(column if len(rows) == len(frame) else column.iloc[rows])]
         if not len(rows):
             break
     return rows
+
+
+def _units(frame: pd.DataFrame) -> dict[str, str]:
+    """The first row, if it has no number, and has nothing but units or dashes over the columns of numbers."""
+    rows = [
+        ["" if pd.isna(cell) else str(cell).strip(" ()[]") for cell in row] for row in frame.head(6).to_numpy(object)
+    ]
+    if len(rows) < 2 or any(map(looks_like_number, rows[0])):
+        return {}
+    columns = zip(frame, *rows, strict=True)
+    units = {name: top for name, top, *below in columns if top and any(map(looks_like_number, below))}
+    only_dashes = set(rows[0]) <= {"", *NO_VALUE}
+    return units if only_dashes or any(map(is_unit, units.values())) else {}
 
 
 def _is_summary(frame: pd.DataFrame) -> bool:
@@ -106,9 +140,10 @@ def header_row(table: str, rows: Sequence[Sequence[Any]]) -> int:
     if not any(filled):
         raise UserError(f"{table} is empty.")
     widest = max(map(len, filled))
-    place = next(place for place, cells in enumerate(filled) if len(cells) > widest / 2)
-    while place + 1 < len(filled) and _heads(filled[place], filled[place + 1], filled[place + 2 :]):
-        place += 1
+    places = [place for place, cells in enumerate(filled) if len(cells) > widest / 2]
+    while len(places) > 2 and _heads(*(filled[place] for place in places[:6])):
+        places.pop(0)
+    place = places[0]
     if sum(map(looks_like_number, filled[place])) > len(filled[place]) / 2:
         raise UserError(
             f"Row {place + 1} of {table} holds numbers, such as {next(filter(looks_like_number, filled[place]))}, "
@@ -117,7 +152,7 @@ def header_row(table: str, rows: Sequence[Sequence[Any]]) -> int:
     return place
 
 
-def _heads(row: list[str], below: list[str], rest: list[list[str]]) -> bool:
+def _heads(row: list[str], below: list[str], *data: list[str]) -> bool:
     """Whether a row is a heading over the true names, which are more, and are words where the data have numbers."""
-    has_numbers = [any(map(looks_like_number, cells)) for cells in (below, *filter(None, rest))]
-    return len(below) > len(row) and len(has_numbers) > 1 and not has_numbers[0] and all(has_numbers[1:5])
+    words_only = not any(map(looks_like_number, below))
+    return len(below) > len(row) and words_only and all(any(map(looks_like_number, cells)) for cells in data)

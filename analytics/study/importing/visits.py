@@ -82,6 +82,12 @@ class Schedule:
             return None
         return _taken(values, patient, known, len(self.roster))
 
+    def repeats(self, values: Any, of_patients: Any) -> bool:
+        """Whether every visit only repeats what the patients' table says."""
+        known = ~pd.isna(values)
+        later = bool((self.time[known] > 0).any())
+        return later and np.array_equal(np.asarray(values[known]), np.asarray(of_patients[self.patient[known]]))
+
     def frame(self, measured: dict[str, Any]) -> pd.DataFrame:
         check_shape(self.table.name, len(self.time), len(measured))
         visits = pd.DataFrame({"patient": self.patient.astype(np.int64), "time": self.time, **measured}, copy=False)

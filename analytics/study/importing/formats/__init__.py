@@ -52,7 +52,7 @@ def _reading(path: Path) -> Iterator[None]:
 def _readers(path: Path, encoding: str) -> Readers:
     suffix = path.suffix.lower()
     if suffix in DELIMITED:
-        return split_export(read_delimited(path.name, partial(path.open, "rb"), encoding))
+        return split_export(read_delimited(path.name, partial(path.open, "rb"), path.stat().st_size, encoding))
     if suffix == ".zip":
         return _members(path, encoding)
     if suffix in WORKBOOKS:
@@ -68,7 +68,8 @@ def _members(path: Path, encoding: str) -> Readers:
 
     def read(member: str) -> Table:
         with ZipFile(path) as archive:
-            return read_delimited(Path(member).name, partial(archive.open, member), encoding)
+            size = archive.getinfo(member).file_size
+            return read_delimited(Path(member).name, partial(archive.open, member), size, encoding)
 
     with ZipFile(path) as archive:
         names = [name for name in archive.namelist() if Path(name).suffix.lower() in DELIMITED]

@@ -10,13 +10,16 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
+from pyarrow import compute
 from pyarrow import csv as arrow_csv
 
+from analytics import wording
 from analytics.errors import UserError
-from analytics.study.importing.limits import check_shape
+from analytics.study.importing.limits import MOST_CELLS, MOST_ROWS, check_shape
 from analytics.study.importing.names import may_name_identifier
+from analytics.study.importing.numbers import is_number_with
 from analytics.study.importing.table import LINES_SEARCHED, MISSING, Table, column_names, header_row
 
 Opener = Callable[[], IO[bytes]]
@@ -31,7 +34,7 @@ LONGEST_LINE = 1 << 20
 _DELIMITERS = "\t;,|"
 _NO_NUMBER = sorted({form for text in MISSING for form in (text, text.upper())} | {"NaN"})
 _PLAIN_NUMBER = {mark: re.compile(rf" *-?(0|[1-9]\d{{0,14}})([{mark}]\d+)?([eE][-+]?\d+)? *") for mark in ".,"}
-_DECIMAL = {mark: re.compile(rf" *-?(0[{mark}]\d+|\d+[{mark}](\d\d?|\d{{4,}})) *") for mark in ".,"}
+_TWO_READINGS = re.compile(r" *-?[1-9]\d{0,2}[.,]\d{3} *")
 
 
 @dataclass(frozen=True)
@@ -45,15 +48,15 @@ class Layout:
     """The columns whose first cells are plain numbers. Any other is read as text, which keeps leading zeros."""
 
 
-def read_delimited(name: str, opener: Opener, encoding: str) -> Table:
+def read_delimited(name: str, opener: Opener, size: int, encoding: str) -> Table:
     try:
         layout = _layout(name, _first_lines(opener, encoding))
-        columns = _read(name, opener, encoding, layout)
+        _check_rows(name, opener, size, len(layout.names))
+        frame = _read(name, opener, encoding, layout).to_pandas(split_blocks=True, self_destruct=True)
     except LookupError:
         raise UserError(f"There is no encoding called “{encoding}”. Try {', '.join(ENCODINGS)}.") from None
     except (UnicodeError, pa.ArrowInvalid, csv.Error) as error:
         raise _unreadable(name, opener, encoding, error) from None
-    frame = pd.DataFrame({column: columns.pop(column).to_pandas() for column in layout.names}, copy=False)
     return Table.of(name, frame, layout.rows_above + 1, decimal=layout.decimal).without_padding()
 
 
@@ -63,6 +66,16 @@ def _first_lines(opener: Opener, encoding: str) -> list[str]:
     if any("\0" in line for line in lines):
         raise UnicodeError
     return [line.removeprefix("\ufeff") for line in lines]
+
+
+def _check_rows(name: str, opener: Opener, size: int, columns: int) -> None:
+    """Counts lines before any is parsed, and only while the rest of the file could still break a limit."""
+    rows, most = 0, min(MOST_ROWS, MOST_CELLS // columns)
+    with opener() as file:
+        while rows + size > most and (block := file.read(LONGEST_LINE)):
+            rows += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) or block.count(b"\r")
+            size -= len(block)
+            check_shape(name, rows - LINES_SEARCHED, columns)
 
 
 def _layout(name: str, lines: list[str]) -> Layout:
@@ -77,8 +90,7 @@ def _layout(name: str, lines: list[str]) -> Layout:
     numeric = [
         column
         for column, cells in zip(names, zip(*body, strict=True), strict=False)
-        if not may_name_identifier(column)
-        and all(cell in _NO_NUMBER or _PLAIN_NUMBER[decimal].fullmatch(cell) for cell in cells)
+        if not may_name_identifier(column) and _plainly_numbers(cells, decimal, delimiter)
     ]
     return Layout(delimiter, names, header + 1, decimal, numeric)
 
@@ -99,24 +111,37 @@ def _fitted(header: list[str], body: list[list[str]]) -> list[str]:
 
 
 def _decimal_mark(cells: list[str], delimiter: str) -> str:
-    points, commas = (sum(1 for cell in cells if mark in cell and _DECIMAL[mark].fullmatch(cell)) for mark in ".,")
-    if delimiter == ";" and not points:
-        return "," if commas or not any(re.fullmatch(r"\d+\.\d+", cell) for cell in cells) else "."
-    return "," if commas > points else "."
+    """The mark that more cells prove. With none, a comma where semicolons separate the cells."""
+    proofs = [cell.strip() for cell in set(cells) if not _TWO_READINGS.fullmatch(cell)]
+    points, commas = (sum(mark in cell and is_number_with(mark, cell) for cell in proofs) for mark in ".,")
+    return "," if commas > points or (delimiter == ";" and not points) else "."
 
 
-def _read(name: str, opener: Opener, encoding: str, layout: Layout) -> dict[str, pa.ChunkedArray]:
+def _plainly_numbers(cells: tuple[str, ...], decimal: str, delimiter: str) -> bool:
+    """A column of cells like 1.250 is left as text, so that a chosen decimal mark can still apply to it."""
+    marked = [cell for cell in cells if decimal in cell]
+    doubtful = delimiter != "," and marked and all(map(_TWO_READINGS.fullmatch, marked))
+    return not doubtful and all(map(_PLAIN_NUMBER[decimal].fullmatch, set(cells).difference(_NO_NUMBER)))
+
+
+def _read(name: str, opener: Opener, encoding: str, layout: Layout) -> pa.Table:
+    """First in parallel, trusting the first lines. If the rest belie them, then row by row and as text."""
     with suppress(pa.ArrowInvalid):
-        return _parse(name, opener, encoding, layout, layout.numeric)
-    # Further down, some column of numbers holds a word. It stays text, so that the cell can be named or recoded.
-    columns = _parse(name, opener, encoding, layout, [])
-    for column in layout.numeric if layout.decimal == "." else ():
+        return _parse(name, opener, encoding, layout, trusting=True)
+    table = _parse(name, opener, encoding, layout, trusting=False)
+    for column in layout.numeric:
         with suppress(pa.ArrowInvalid):
-            columns[column] = columns[column].cast(pa.float64())
-    return columns
+            table = table.set_column(layout.names.index(column), column, _as_numbers(table[column], layout.decimal))
+    return table
 
 
-def _parse(name: str, opener: Opener, encoding: str, layout: Layout, numeric: list[str]) -> dict[str, pa.ChunkedArray]:
+def _as_numbers(texts: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
+    if decimal == ",":
+        texts = compute.replace_substring(compute.replace_substring(texts, ".", "?"), ",", ".")
+    return compute.if_else(compute.is_in(texts, pa.array([*_NO_NUMBER])), None, texts).cast(pa.float64())
+
+
+def _parse(name: str, opener: Opener, encoding: str, layout: Layout, *, trusting: bool) -> pa.Table:
     ragged: list[arrow_csv.InvalidRow] = []
 
     def on_ragged(row: arrow_csv.InvalidRow) -> str:
@@ -124,33 +149,35 @@ def _parse(name: str, opener: Opener, encoding: str, layout: Layout, numeric: li
             ragged.append(row)
         return "error" if ragged else "skip"
 
-    types = dict.fromkeys(layout.names, pa.large_string()) | dict.fromkeys(numeric, pa.float64())
+    types = dict.fromkeys(layout.names, pa.large_string()) | dict.fromkeys(layout.numeric * trusting, pa.float64())
     reading = arrow_csv.ReadOptions(
-        column_names=layout.names, skip_rows_after_names=layout.rows_above, encoding=encoding, block_size=LONGEST_LINE
+        column_names=layout.names,
+        skip_rows_after_names=layout.rows_above,
+        encoding=encoding,
+        block_size=LONGEST_LINE,
+        use_threads=trusting,
     )
     parsing = arrow_csv.ParseOptions(
-        delimiter=layout.delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=on_ragged
+        delimiter=layout.delimiter,
+        newlines_in_values=not trusting,
+        ignore_empty_lines=False,
+        invalid_row_handler=on_ragged,
     )
     converting = arrow_csv.ConvertOptions(column_types=types, null_values=_NO_NUMBER, decimal_point=layout.decimal)
-    batches, rows = [], 0
     try:
-        with opener() as file, arrow_csv.open_csv(file, reading, parsing, converting) as reader:
-            for batch in reader:
-                batches.append(batch)
-                check_shape(name, rows := rows + len(batch), len(types))
+        with opener() as file:
+            return arrow_csv.read_csv(file, reading, parsing, converting)
     except pa.ArrowInvalid:
-        if ragged:
+        if ragged and not trusting:
             raise _ragged(name, ragged[0]) from None
         raise
-    table = pa.Table.from_batches(batches, pa.schema(types))
-    return dict(zip(layout.names, table.columns, strict=True))
 
 
 def _ragged(name: str, row: arrow_csv.InvalidRow) -> UserError:
-    place = f"Row {row.number}" if row.number else "A row"
     return UserError(
-        f"{place} of {name} has {row.actual_columns} cells where the header has {row.expected_columns}: "
-        f"“{row.text[:80]}”. Remove it if it is a note, or put quotes around a cell that holds the separator."
+        f"Row {row.number} of {name} has {wording.count(row.actual_columns, 'cell')} where the header has "
+        f"{row.expected_columns}: “{row.text[:80]}”. Remove it if it is a note, or put quotes around a cell that holds "
+        "the separator."
     )
 
 

@@ -24,7 +24,7 @@ def sheets(path: Path) -> Readers:
 def _read_sheet(path: Path, title: str) -> Table:
     with CalamineWorkbook.from_path(path) as workbook:
         name = path.name if len(workbook.sheet_names) == 1 else f"sheet {title} of {path.name}"
-        sheet = workbook.get_sheet_by_name(title)
+        sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
         check_shape(name, sheet.height, sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
     header = header_row(name, rows[:LINES_SEARCHED])

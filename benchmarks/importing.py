@@ -1,0 +1,91 @@
+"""Importing a million rows, and reopening them, beside `pandas.read_csv` on the same file.
+
+Each measurement runs in a process of its own, after its imports. An import is everything that `cohortlens import` does:
+it reads, checks, fingerprints and stores the study, and flushes it to disk. Peak memory is the rise over the process's
+size before the work. The file is simulated: an identifier, ten measurements with gaps, five codes and four texts.
+"""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from analytics import open_study
+from analytics.opening import read_source
+from analytics.study.importing.quality import findings
+from analytics.workspace import studies
+from benchmarks.harness import Result, best_time, peak_megabytes, show
+
+ROWS = 1_000_000
+REPEATS = 3
+
+
+def cohort(rows: int) -> pd.DataFrame:
+    random = np.random.default_rng(0)
+    columns = {"id": random.permutation(rows) + 1}
+    for place in range(10):
+        values = random.normal(20 * place + 30, 5 + place, rows).round(place % 3)
+        columns[f"measure_{place}"] = np.where(random.random(rows) < 0.03, np.nan, values)
+    columns |= {f"code_{place}": random.integers(0, 2 + place, rows) for place in range(5)}
+    words = pd.array(["never", "former", "current", "occasional", "heavy"], dtype="str")
+    return pd.DataFrame(columns | {f"text_{n}": words.take(random.integers(0, 2 + n, rows)) for n in range(4)})
+
+
+def write(path: Path) -> float:
+    """Returns the table's size in memory, in megabytes."""
+    table = cohort(ROWS)
+    csv.write_csv(pa.Table.from_pandas(table), path, csv.WriteOptions(quoting_style="none"))
+    return table.memory_usage(deep=True).sum() / 2**20
+
+
+def import_study(path: Path) -> None:
+    study, description = read_source(path)
+    findings(study)
+    studies.save("million", study, description, replacing=True)
+
+
+def reopen(_: Path) -> None:
+    open_study("million")
+
+
+def _measured(work: Callable[[Path], object], path: Path) -> tuple[float, float]:
+    before, start = peak_megabytes(), time.perf_counter()
+    work(path)
+    return time.perf_counter() - start, peak_megabytes() - before
+
+
+def alone(work: Callable[[Path], object], path: Path) -> tuple[float, float]:
+    """Seconds and megabytes of the quickest run."""
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        return min(pool.submit(_measured, work, path).result() for _ in range(REPEATS))
+
+
+def run() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, COHORTLENS_HOME=f"{folder}/workspace"):
+        path = Path(folder) / "million.csv"
+        size = write(path)
+        peer, _ = alone(pd.read_csv, path)
+        seconds, megabytes = alone(import_study, path)
+        task = (
+            f"Import 1,000,000 × 20 from CSV (a table of {size:,.0f} MB; peak memory {megabytes / size:.1f} times that)"
+        )
+        yield Result(task, seconds, "pandas.read_csv", peer, 1 / 1.5, megabytes)
+        seconds, megabytes = alone(reopen, path)
+        yield Result("Reopen that study", seconds, "pandas.read_csv", peer, 5, megabytes)
+    for rows in (1_400, ROWS):
+        table = cohort(rows)
+        yield Result(f"Open a DataFrame of {rows:,} × 20", best_time(partial(open_study, table)))
+
+
+if __name__ == "__main__":
+    show(run())
