@@ -42,7 +42,7 @@ def test_a_spreadsheet_is_corrected_saved_renamed_and_deleted(dashboard, tmp_pat
     expect(page.locator("#groups")).to_contain_text("=SUM(A1)")
     assert not page.locator("img[onerror]").count()
 
-    page.get_by_role("link", name="Data").click()
+    page.get_by_role("link", name="Data", exact=True).click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download the choices for Clinic").click()
     assert tomllib.loads(saved.value.path().read_text())["columns"]["sbp"]["missing"] == ["999"]

@@ -139,7 +139,7 @@ def test_a_column_is_corrected(page, changes, categories, known):
 
 
 def test_the_shape_is_chosen_step_by_step(page):
-    page.drop({"t.csv": "who,t,sbp\na,0,140\na,1,150\nb,0,120\n"})
+    page.drop({"t.csv": "who,t,sbp\na,0,140\na,3,150\nb,0,120\n"})
     shape = {"id": "who", "entry": "", "visits": '["t.csv", ""]'}
     assert "Choose the column that holds the time" in page.send("shape", **shape)
     assert "2 patients, 1 variable, 3 visits" in page.send("shape", **shape, time="t", time_unit="years")
