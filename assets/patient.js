@@ -37,6 +37,11 @@
     send({ patient: record.dataset.patient, values, spreads, chosen_in: JSON.parse(record.dataset.scope) });
   }
 
+  // A refusal goes as soon as its text does, be it mended or replaced by another patient's value.
+  new MutationObserver(() =>
+    document.querySelectorAll('.record .field:has([aria-invalid="true"])').forEach(isSound),
+  ).observe(document.documentElement, { subtree: true, attributeFilter: ["value"] });
+
   document.addEventListener("change", ({ target }) => {
     const record = target.closest(".record");
     if (!record) return;

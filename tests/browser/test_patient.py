@@ -78,6 +78,8 @@ def test_typing_on_is_not_undone_by_an_answer(dashboard):
     expect(card(page, "record").locator(".changed")).to_have_count(2)
     expect(box).to_have_value("312")
 
+    enter(dashboard, "Age (years)", "old")
     page.get_by_role("button", name="Next").click()
     expect(card(page, "record").locator(".changed")).to_have_count(0)
     expect(box).not_to_have_value("312")
+    expect(card(page, "record")).not_to_contain_text("not a number")

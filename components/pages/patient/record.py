@@ -104,5 +104,6 @@ def _field(row: dict[Any, Any], answer: Answer) -> html.Div:
 
 
 def _input(label: str, value: str, placeholder: str, role: str) -> html.Label:
-    box = dbc.Input(value=value, placeholder=placeholder, size="sm", autocomplete="off")
+    # Without the debounce, an answer that arrives would wipe out what is half typed.
+    box = dbc.Input(value=value, placeholder=placeholder, size="sm", autocomplete="off", debounce=True)
     return html.Label([html.Span(label, className="visually-hidden"), box], **data(role=role))
