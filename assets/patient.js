@@ -37,10 +37,13 @@
     send({ patient: record.dataset.patient, values, spreads, chosen_in: JSON.parse(record.dataset.scope) });
   }
 
-  // A refusal goes as soon as its text does, be it mended or replaced by another patient's value.
-  new MutationObserver(() =>
-    document.querySelectorAll('.record .field:has([aria-invalid="true"])').forEach(isSound),
-  ).observe(document.documentElement, { subtree: true, attributeFilter: ["value"] });
+  // The next answer puts the values in force back in the fields, so refusals end when it is asked for.
+  new MutationObserver(() => {
+    for (const input of document.querySelectorAll('[data-state="asking"] .record [aria-invalid="true"]')) {
+      input.removeAttribute("aria-invalid");
+      input.closest(".field").querySelector(".refusal").textContent = "";
+    }
+  }).observe(document.documentElement, { subtree: true, attributeFilter: ["data-state"] });
 
   document.addEventListener("change", ({ target }) => {
     const record = target.closest(".record");

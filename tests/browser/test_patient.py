@@ -51,7 +51,7 @@ def test_a_typed_case(dashboard):
     enter(dashboard, "Cholesterol (mg/dL)", "987.5")
     expect(card(page, "record")).to_contain_text("Outside the study's range")
     expect(card(page, "record")).not_to_contain_text("not a number")
-    page.get_by_label("Smoking", exact=True).select_option("over 20 a day")
+    page.get_by_role("combobox", name="Smoking").select_option("over 20 a day")
     expect(card(page, "verdict")).not_to_contain_text("not knowing")
     enter(dashboard, "Spread of Cholesterol (mg/dL)", "333")
     expect(card(page, "conditions")).to_contain_text("987.5 ± 333")

@@ -1,0 +1,72 @@
+"""Moving to the next patient and moving the slider, beside opening a page whose answers are cached.
+
+Chromium drives the real server on STULONG. Each time runs from the click or key until every card is answered and its
+charts are painted, and is the median of several. The cached page is the Trends page, which is mostly charts, as the
+Patient page is. Needs Chromium.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from shutil import which
+from statistics import median
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.harness import Result, real_data, show
+from tests.browser.conftest import Dashboard, serving
+
+REPEATS = 7
+PARTS = ("Why", "Visits", "What if", "Similar patients", "Second opinions")
+NEXT = """document.querySelector('[aria-label="Next"]').click()"""
+SLIDE = """document.querySelector('[role="slider"]')
+    .dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}))"""
+TIMED = """async () => {
+    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const isBusy = () => document.querySelector(
+        '.panel:not([data-state="done"]), .dash-graph--pending, .dash-graph:not(:has(.main-svg))');
+    const start = performance.now();
+    ACTION;
+    while (!isBusy()) await new Promise((done) => setTimeout(done));
+    do { await frame(); await frame(); } while (isBusy());
+    return (performance.now() - start) / 1000;
+}"""
+
+
+def run() -> Iterator[Result]:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        serving(real_data("stulong.db"), Path(home)) as address,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=which("chromium"))
+        dashboard = Dashboard(browser.new_page(viewport={"width": 1366, "height": 800}), address)
+        cached = _cached_page(dashboard)
+        page = dashboard.open("/patient")
+        yield Result("Moving the uncertainty slider", _median(page, SLIDE), "A cached page", cached, 1)
+        for part in PARTS:
+            page.get_by_role("button", name=part, exact=True).click()
+            dashboard.settle()
+            yield Result(f"The next patient: {part.lower()}", _median(page, NEXT), "A cached page", cached, 1)
+
+
+def _cached_page(dashboard: Dashboard) -> float:
+    page, times = dashboard.open("/trends"), []
+    for _ in range(REPEATS):
+        page.get_by_role("link", name="Cohort", exact=True).click()
+        dashboard.settle()
+        times.append(_timed(page, """document.querySelector('#navigation [href$="/trends"]').click()"""))
+    return median(times)
+
+
+def _median(page: Page, action: str) -> float:
+    return median(_timed(page, action) for _ in range(REPEATS))
+
+
+def _timed(page: Page, action: str) -> float:
+    page.wait_for_timeout(300)
+    return page.evaluate(TIMED.replace("ACTION", action))
+
+
+if __name__ == "__main__":
+    show(run())
