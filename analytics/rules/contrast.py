@@ -136,6 +136,6 @@ def _headline(question: RuleContrast, table: pd.DataFrame, facts: dict[str, Any]
         return reporting.why_empty(question, facts, funnel, steps)
     best, (first, second) = table.iloc[0], facts["groups"]
     return (
-        f"{reporting.verdict(facts)}. The clearest difference: {sentence(best)} in "
+        f"{reporting.verdict(facts)}. The clearest difference: {wording.in_sentence(sentence(best))} in "
         f"{wording.percent(best['risk_first'])} of {first}, against {wording.percent(best['risk_second'])} of {second}."
     )

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+import scipy  # loads scipy.special only when it is used, which keeps start-up short
 
 from analytics.errors import UserError, unknown
 
@@ -75,7 +75,7 @@ def _founded(trials: Trials) -> Test:
 def _lower_critical(trials: Trials) -> Test:
     def test(tables: Fourfold, threshold: float, level: float) -> np.ndarray:
         successes, total = trials(tables)
-        return (total > 0) & (special.bdtrc(successes - 1, total, threshold) <= level * ROUNDING)
+        return (total > 0) & (scipy.special.bdtrc(successes - 1, total, threshold) <= level * ROUNDING)
 
     return test
 
@@ -83,7 +83,7 @@ def _lower_critical(trials: Trials) -> Test:
 def _upper_critical(trials: Trials) -> Test:
     def test(tables: Fourfold, threshold: float, level: float) -> np.ndarray:
         successes, total = trials(tables)
-        return (total > 0) & (special.bdtr(successes, total, threshold) > level * ROUNDING)
+        return (total > 0) & (scipy.special.bdtr(successes, total, threshold) > level * ROUNDING)
 
     return test
 
@@ -96,7 +96,7 @@ def _fisher(tables: Fourfold, threshold: float, _: float) -> np.ndarray:
 
 def _chi_square(t: Fourfold, threshold: float, _: float) -> np.ndarray:
     statistic = t.n * (t.excess / t.margins) * (t.excess / ((t.c + t.d) * (t.b + t.d)))
-    return (t.excess > 0) & (statistic >= special.chdtri(1, threshold))
+    return (t.excess > 0) & (statistic >= scipy.special.chdtri(1, threshold))
 
 
 QUANTIFIERS = {

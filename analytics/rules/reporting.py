@@ -28,7 +28,9 @@ def rules_answer(question: Rules, language: Language, table: pd.DataFrame, funne
     facts = search_facts(question, language, table, funnel)
     if len(table):
         best = {name: table[name].iloc[0] for name in ("antecedent", "consequent", "condition", "risk", "risk_without")}
-        headline = f"{verdict(facts)}. {'The strongest' if facts['confirmed'] else 'The best lead'}: {finding(best)}."
+        covered = language.study.count(table["a"].iloc[0] + table["b"].iloc[0])
+        opening = "The strongest" if facts["confirmed"] else "The best lead"
+        headline = f"{verdict(facts)}. {opening} rests on {covered}: {wording.in_sentence(finding(best))}."
     else:
         reason = f"shows each of its conditions earning its place at p ≤ {ALPHA}; keep all rules to see them"
         headline = why_empty(question, facts, funnel, {**quantifier_steps(question), PRODUCTIVE: reason})
@@ -82,6 +84,9 @@ def search_notes(question: Search, language: Language, facts: Mapping[str, Any])
         text = f"The list was cut to the best {facts['kept']:,} of {facts['found']:,} rules, by grade and then by p."
         yield Note(text=text, level="caution")
     for target, leaks in language.leaks.items():
+        if (known := study.patients[target].count()) < len(study) / 2:
+            text = f"“{study.variables[target].label}” is known for only {known:,} of {study.count(len(study))}."
+            yield Note(text=text, level="caution")
         if leaks:
             labels = [wording.in_sentence(study.variables[name].label) for name in study.variables if name in leaks]
             yield Note(

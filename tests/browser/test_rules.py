@@ -55,8 +55,10 @@ def test_cuts_can_be_edited_and_a_large_search_waits_for_a_click(dashboard):
     box.press("Enter")
     expect(page.locator(ROWS).first).to_contain_text("cholesterol ≥ 255")
 
-    dashboard.open("/rules?rules.antecedent=[]&rules.max_length=5")
+    dashboard.open("/rules?rules.max_candidates=100")
     expect(page.locator("#panel-rules .message")).to_contain_text("would try")
+    page.get_by_role("button", name="Run this large search").click()
+    expect(page.locator(ROWS).first).to_be_visible()
 
 
 def test_a_typed_rule_and_a_contrast(dashboard):

@@ -39,7 +39,7 @@ def rules(study, group=None, **fields):
 
 @pytest.mark.parametrize("scale", [5, 300, 200_000])
 def test_fishers_p_is_scipys(scale):
-    a, b, c, d = cells = np.random.default_rng(0).poisson(scale * np.array([[1], [2], [1], [2]]), (4, 100))
+    a, b, c, _ = cells = np.random.default_rng(0).poisson(scale * np.array([[1], [2], [1], [2]]), (4, 100))
     distribution = stats.hypergeom(cells.sum(axis=0), a + c, a + b)
     assert np.exp(log_fisher(Fourfold(*cells))) == pytest.approx(distribution.sf(a - 1), rel=1e-6)
     assert np.exp(log_fisher(Fourfold(*cells), lower=True)) == pytest.approx(distribution.cdf(a), rel=1e-6)

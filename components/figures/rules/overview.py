@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from analytics import Answer, Condition
+from analytics import Answer, Condition, NotEnoughData
 from analytics.rules.sentences import CONFIRMED
 from components.figures.style import ACCENT, GRID, INK, MUTED, figure
 from components.widgets.tables import MOST_GRID_ROWS
@@ -37,7 +37,7 @@ def rule_scatter(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             "tickformat": "~%",
             "rangemode": "tozero",
         },
-        yaxis={"title": "Risk by the horizon" if timed else "Confidence", "tickformat": "~%"},
+        yaxis={"title": "Risk by the horizon" if timed else "Confidence", "tickformat": "~%", "rangemode": "tozero"},
     )
 
 
@@ -71,6 +71,8 @@ def rule_matrix(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
 
 def _worst_first(answer: Answer) -> pd.DataFrame:
     """So that the best are drawn on top."""
+    if answer.tables["rules"].empty:
+        raise NotEnoughData("There is no rule to draw.")
     return answer.tables["rules"].head(MOST_GRID_ROWS).iloc[::-1]
 
 

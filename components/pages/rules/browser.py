@@ -21,7 +21,7 @@ from components.widgets.views import Options
 
 RULES_ON_A_SLIDE = 8
 ADJUSTED_P = Column(
-    "p_adjusted", "Adjusted p", "p", width=100, help="Allows for every rule that was tried. Confirmed at 0.05 or less."
+    "p_adjusted", "Adjusted p", "p", width=110, help="Allows for every rule that was tried. Confirmed at 0.05 or less."
 )
 _CHECKS = (
     Column("p_permutation", "Permutation p", "p", width=120, help="Westfall and Young's adjusted p"),
@@ -31,11 +31,11 @@ _CHECKS = (
 
 
 def side_columns(rules: pd.DataFrame) -> list[Column]:
-    among = [Column("condition", "Where", width=170, wrap=True)] if (rules["condition"] != "").any() else []
+    among = [Column("condition", "Where", width=140, wrap=True)] if (rules["condition"] != "").any() else []
     return [
         *among,
-        Column("antecedent", "If", width=300, wrap=True),
-        Column("consequent", "Then", width=190, wrap=True),
+        Column("antecedent", "If", width=250, wrap=True),
+        Column("consequent", "Then", width=160, wrap=True),
         Column("evidence", "Evidence", width=120),
     ]
 
@@ -89,13 +89,13 @@ def _columns(answer: Answer) -> list[Column]:
     risk = "Cumulative incidence at the horizon" if timed else "The share of them with the consequent"
     return [
         *side_columns(rules),
-        Column("patients", answer.provenance.people.capitalize(), "count", width=88, help="Who meet the “if”: a + b"),
-        Column("risk", "Risk" if timed else "Confidence", "percent", digits=0, width=78 if timed else 112, help=risk),
-        Column("risk_without", "Otherwise", "percent", digits=0, help="The same among everyone else"),
-        Column("ratio", "Ratio", "number", width=80, help="The first over the second"),
-        Column("lift", "Lift", "number", width=72, help="Confidence over the share among all who were counted"),
         ADJUSTED_P,
         *(column for column in _CHECKS if column.field in rules),
+        Column("patients", answer.provenance.people.capitalize(), "count", width=96, help="Who meet the “if”: a + b"),
+        Column("risk", "Risk" if timed else "Confidence", "percent", digits=0, width=78 if timed else 118, help=risk),
+        Column("risk_without", "Otherwise", "percent", digits=0, width=110, help="The same among everyone else"),
+        Column("ratio", "Ratio", "number", width=80, help="The first over the second"),
+        Column("lift", "Lift", "number", width=72, help="Confidence over the share among all who were counted"),
     ]
 
 
@@ -112,7 +112,7 @@ def best_rules(rules: pd.DataFrame) -> pd.DataFrame:
 def _scatter_sentence(answer: Answer, _: Options) -> str:
     rules = answer.tables["rules"]
     if rules["lift"].isna().all():
-        return "There is no rule to draw."
+        return ""
     extreme = rules.loc[rules["lift"].idxmin() if answer.facts.get("lower") else rules["lift"].idxmax()]
     return (
         f"The most extreme lift, {wording.number(extreme['lift'])}, rests on {extreme['a'] + extreme['b']:,} "
@@ -124,7 +124,9 @@ def _matrix_sentence(answer: Answer, _: Options) -> str:
     rules = answer.tables["rules"]
     joint = rules[rules["length"] > 1]
     confirmed = (joint["evidence"] == CONFIRMED).sum()
-    return f"Rules that combine conditions: {len(joint):,} of {len(rules):,}, with {confirmed:,} confirmed."
+    if joint.empty:
+        return "No rule combines two conditions."
+    return f"Combinations make {len(joint):,} of the {len(rules):,} rules, with {confirmed or 'none'} confirmed."
 
 
 GRID = Custom(

@@ -31,7 +31,7 @@ def _groups(study: Study, _: Settings) -> dict[str, str]:
 
 def _defaults(study: Study) -> Settings:
     first, second = usual_pair(study)
-    return {**opening_search(study), "first": first, "second": second}
+    return {**opening_search(study), "first": str(first), "second": str(second)}
 
 
 def _rows(answer: Answer) -> pd.DataFrame:

@@ -118,7 +118,7 @@ def _first_rule(study: Study) -> Settings:
     outcome = study.default_outcome
     for name in key_variables(study):
         if not study.leaks(name, outcome) and (categories := Attribute.of(study, name).categories):
-            return {"antecedent": categories[-1], "consequent": outcome, "horizon": usual_horizon(study)}
+            return {"antecedent": str(categories[-1]), "consequent": outcome, "horizon": usual_horizon(study)}
     raise NotEnoughData("This study has no variable to make a rule of.")
 
 
