@@ -35,7 +35,7 @@ class Attribute:
             if cuts:
                 raise UserError(f"“{name}” holds categories, so it can't be cut at numbers.")
             return cls(name, column.array.codes.astype(np.int16), tuple(OneOf(name, (c,)) for c in variable.categories))
-        values, points = column.to_numpy(), []
+        values, points = column.to_numpy(), list[float]()
         if not (cuts := sorted(set(cuts or variable.cuts))):
             cuts, points = _natural_cuts(values, bins)
         codes = np.zeros(len(values), np.int16)

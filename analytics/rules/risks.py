@@ -103,7 +103,7 @@ def follow(vocabulary: Vocabulary, found: Found, sides: Sides, risks: tuple[Risk
 
 def _lost_before(horizon: float, years: np.ndarray, status: np.ndarray, members: np.ndarray) -> np.ndarray:
     """The sets that are empty, or whose curve ends in censoring short of the horizon."""
-    lost = ~members[:, years >= horizon].any(axis=1)
+    lost = np.count_nonzero(members[:, years >= horizon], axis=1) == 0
     short = members[lost]
     last_censored = np.where(short & (status == CENSORED), years, 0).max(axis=1, initial=0)
     lost[lost] = last_censored >= np.where(short, years, 0).max(axis=1, initial=0)
