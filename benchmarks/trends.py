@@ -49,6 +49,7 @@ def random_visits(count: int) -> pd.DataFrame:
 
 def time_and_memory(count: int) -> tuple[float, float]:
     visits = random_visits(count)
+    ours(visits)  # loads the kernel
     return best_time(lambda: ours(visits), repeats=10), peak_megabytes()
 
 

@@ -175,7 +175,7 @@ def _headline(study: Study, outcome: Outcome, nodes: pd.DataFrame) -> str:
         return f"{overall}."
     top = leaves.loc[leaves["mean"].idxmax()]
     where = wording.in_sentence(top["description"])
-    return f"{overall}, and at most {outcome.text(top['mean'])}, in the {top['counted']:,} where {where}."
+    return f"{overall}. It is highest, at {outcome.text(top['mean'])}, in the {top['counted']:,} where {where}."
 
 
 def _suggested(outcome: Outcome, suggestions: pd.DataFrame, tried: int) -> str:

@@ -39,6 +39,8 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         floor = max(top - plot - _AXIS - counts, 0)
         own = means[means["variable"] == measurement["name"]]
         low, high = _range(answer, measurement, own)
+        cuts = [cut for cut in measurement["cuts"] if low <= cut <= high]
+        high = max([high, *(cut + (high - low) / 10 for cut in cuts)])  # room for the threshold's label
         traces += _curves(answer, measurement, own, {"xaxis": x, "yaxis": y}, legend=position == 0)
         traces.append(_counts(own[own["x"].isin(ticks)], x, below))
         layout[x.replace("x", "xaxis")] = {
@@ -57,7 +59,7 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         }
         layout[below.replace("y", "yaxis")] = _count_axis(names, x, [floor / height, (floor + counts) / height])
         titles.append(_title(_heading(measurement), across[0], top / height))
-        shapes += [_threshold(cut, x, y) for cut in measurement["cuts"] if low <= cut <= high]
+        shapes += [_threshold(cut, x, y) for cut in cuts]
     legend = {"x": 1, "xanchor": "right"}
     return figure(
         *traces,
