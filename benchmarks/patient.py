@@ -1,8 +1,8 @@
 """Moving to the next patient and moving the slider, beside opening a page whose answers are cached.
 
 Chromium drives the real server on STULONG. Each time runs from the click or key until every card is answered and its
-charts are painted, and is the median of several. The cached page is the Trends page, which is mostly charts, as the
-Patient page is. Needs Chromium.
+charts are painted, and is the median of several. The cached page is the quicker of Cohort and Trends.
+Needs Chromium.
 """
 
 import tempfile
@@ -51,12 +51,12 @@ def run() -> Iterator[Result]:
 
 
 def _cached_page(dashboard: Dashboard) -> float:
-    page, times = dashboard.open("/trends"), []
+    dashboard.open("/trends")
+    page, times = dashboard.open("/cohort"), {"trends": [], "cohort": []}
     for _ in range(REPEATS):
-        page.get_by_role("link", name="Cohort", exact=True).click()
-        dashboard.settle()
-        times.append(_timed(page, """document.querySelector('#navigation [href$="/trends"]').click()"""))
-    return median(times)
+        for path, taken in times.items():
+            taken.append(_timed(page, f"""document.querySelector('#navigation [href$="/{path}"]').click()"""))
+    return min(map(median, times.values()))
 
 
 def _median(page: Page, action: str) -> float:

@@ -90,6 +90,9 @@ def _notes(case: Case) -> list[Note]:
             "so the model has seen nobody like this."
         )
         notes.append(Note(text=text, level="caution"))
+    if case.position is not None and case.patients["actual"].array.codes[case.position] < 0:
+        text = "This outcome is unknown. If that is because it was already present at entry, the verdict doesn't apply."
+        notes.append(Note(text=text, level="caution"))
     if case.question.uncertainty == "fitted":
         share = case.trained.facts["fitted_shares"][case.fold]
         text = f"The fitted spread is {share:.0%} of each range. It suits prediction, and is not an instrument's error."

@@ -35,11 +35,12 @@ def from_influence(case: Case, influence: pd.DataFrame) -> str:
     leading = [row for row in influence.head(3).to_dict("records") if abs(row["influence"]) >= 0.001]
     if not leading:
         return f"{says} No single value sways it."
-    pushes = [
-        f"{wording.in_sentence(row['label'])} ({row['shown']}) {'raises' if row['influence'] > 0 else 'lowers'} it"
-        for row in leading
-    ]
-    return f"{says} Of its score for “{leading[0]['towards']}”, {wording.listing(pushes)}."
+    pushes: dict[str, list[str]] = {}
+    for row in leading:
+        way = "raised" if row["influence"] > 0 else "lowered"
+        pushes.setdefault(way, []).append(f"{wording.in_sentence(row['label'])} ({row['shown']})")
+    ways = ", and ".join(f"{way} by {wording.listing(values)}" for way, values in pushes.items())
+    return f"{says} Its score for “{leading[0]['towards']}” is {ways}."
 
 
 def on_noise(case: Case, classes: pd.DataFrame) -> str:
@@ -69,7 +70,7 @@ def on_risk(case: Case, classes: pd.DataFrame) -> str:
     others = wording.count(row["peers"], f"other {about.person}", f"other {about.people}")
     return (
         f"That is about measurement, not risk. Of the {others} with {alike}, {risk} {had} "
-        f"(95% CI {low} to {high}), against {base} of all.{doubts}"
+        f"(95% CI {low} to {high}), against {base} in the whole {case.question.learn_from}.{doubts}"
     )
 
 

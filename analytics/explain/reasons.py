@@ -10,6 +10,7 @@ from analytics.explain import paragraph
 from analytics.explain.case import Case
 from analytics.explain.risk import class_table
 from analytics.explain.rule_list import RuleList
+from analytics.study import AnyOf
 
 MOST_RULES_SHOWN = 8
 MOST_CONDITIONS_SHOWN = 12
@@ -83,7 +84,7 @@ def _condition(case: Case, rules: RuleList, at: int, column: int, holds: bool) -
         "outcome": rules.rules[at].outcome,
         "variable": variable.name,
         "label": variable.label,
-        "condition": test.describe(case.study.variables),
+        "condition": "either " * isinstance(test, AnyOf) + test.describe(case.study.variables),
         "value": case.row[column],
         "shown": case.text(column),
         "spread": case.spreads[column] if variable.is_numeric else np.nan,

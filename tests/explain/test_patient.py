@@ -130,7 +130,7 @@ def test_a_model_without_rules_is_explained_by_what_sways_it(planted):
     answer = explain(planted, values={"marker": 95, "other": 0, "site": "north"}, learner="logistic")
     assert answer.tables["influence"]["variable"].iloc[0] == "marker"
     assert np.isnan(of_class(answer, "yes")["closed_form"])
-    assert "marker (95) raises it" in answer.facts["paragraph"]
+    assert "raised by marker (95)" in answer.facts["paragraph"]
 
 
 @pytest.mark.parametrize(("error", "least", "most"), [(0, 0, 0.01), (7, 0.03, 0.08)])

@@ -1,6 +1,5 @@
 """The chance of each verdict against the uncertainty, one changed value, or the visits."""
 
-
 import plotly.graph_objects as go
 
 from analytics import Answer

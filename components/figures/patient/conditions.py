@@ -29,7 +29,7 @@ def condition_strips(answer: Answer, _: Options) -> go.Figure:
         categories = answer.facts["categories"].get(test["variable"], [])
         traces += _strip(test, passing, categories, y, colours[test["outcome"]])
         state = "Holds" if test["holds"] else "Unknown" if np.isnan(test["value"]) else "Fails"
-        annotations.append(_note(f"{state}<br>met {chance_text(test['chance'])}", 1, y, xanchor="left", xshift=10))
+        annotations.append(_note(f"{state}<br>(met {chance_text(test['chance'])})", 1, y, xanchor="left", xshift=10))
         rows.append(y)
         y -= 1.3 if categories else 1
     return drawn(
@@ -44,7 +44,7 @@ def condition_strips(answer: Answer, _: Options) -> go.Figure:
             "showgrid": False,
         },
         annotations=annotations,
-        margin={"t": 4, "l": 200, "r": 110, "b": 4},
+        margin={"t": 4, "l": 200, "r": 120, "b": 4},
     )
 
 

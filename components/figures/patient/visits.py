@@ -1,6 +1,7 @@
 """A small chart for each measurement: the patient's line, the group's bands, thresholds and events."""
 
 import math
+from itertools import cycle
 from typing import Any
 
 import pandas as pd
@@ -38,10 +39,10 @@ def visit_lines(answer: Answer, _: Options) -> go.Figure:
         heading = {"text": measurement["title"], "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append(heading | {"xref": f"{x} domain", "yref": f"{y} domain", "font": {"weight": 600}})
         layout["shapes"] += [_threshold(cut, x, y) for cut in measurement["cuts"]]
-        layout["shapes"] += [_event(years, labels, x, y) for years, labels in _by_time(events, named=not position)]
+        layout["shapes"] += [line | {"showlegend": not position} for line in _event_lines(events, x, y)]
     grid = {"rows": rows, "columns": columns, "pattern": "independent", "xgap": 0.14, "ygap": 0.3}
-    legend = {"y": 1, "yref": "container", "yanchor": "top", "traceorder": "reversed"}
-    return drawn(traces, 90 + ROW_HEIGHT * rows, grid=grid, legend=legend, margin={"t": 64}, **layout)
+    legend = {"y": 1 + 0.16 / rows, "traceorder": "normal"}
+    return drawn(traces, 110 + ROW_HEIGHT * rows, grid=grid, legend=legend, **layout)
 
 
 def _of(table: pd.DataFrame, name: str) -> dict[Any, list[Any]]:
@@ -76,12 +77,6 @@ def _traces(own: dict, band: dict, colour: str, answer: Answer) -> list[dict[str
     return [*areas, median, line]
 
 
-def _by_time(events: pd.DataFrame, *, named: bool) -> list[tuple[float, str]]:
-    """Events at one time share a line, which takes the shortest of their labels."""
-    labels = dict(sorted(zip(events["years"], events["label"], strict=True), key=lambda event: -len(event[1])))
-    return [(years, label if named else "") for years, label in labels.items()]
-
-
 def _threshold(cut: float, x: str, y: str) -> dict[str, Any]:
     label = {
         "text": f"{cut:g}",
@@ -94,7 +89,11 @@ def _threshold(cut: float, x: str, y: str) -> dict[str, Any]:
     return {"type": "line", **ends, "line": {"color": MUTED, "width": 1, "dash": "dot"}, "label": label}
 
 
-def _event(years: float, text: str, x: str, y: str) -> dict[str, Any]:
-    label = {"text": text, "textangle": -90, "xanchor": "right", "padding": 1, "font": {"size": 10, "color": ALERT}}
-    ends = {"xref": x, "x0": years, "x1": years, "yref": f"{y} domain", "y0": 0, "y1": 1}
-    return {"type": "line", **ends, "line": {"color": ALERT, "width": 1.5}, "label": label}
+def _event_lines(events: pd.DataFrame, x: str, y: str) -> list[dict[str, Any]]:
+    """Events at one time share a line, which takes the shortest of their labels."""
+    labels = dict(sorted(zip(events["years"], events["label"], strict=True), key=lambda event: -len(event[1])))
+    return [
+        {"type": "line", "xref": x, "x0": years, "x1": years, "yref": f"{y} domain", "y0": 0, "y1": 1}
+        | {"line": {"color": ALERT, "width": 1.5, "dash": dash}, "name": f"{label}, year {years:.1f}"}
+        for (years, label), dash in zip(sorted(labels.items()), cycle(("solid", "dash", "dashdot", "longdash")))
+    ]
