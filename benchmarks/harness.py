@@ -3,8 +3,11 @@
 import os
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,12 @@ def best_time(work: Callable[[], object], repeats: int = 5, budget: float = 3.0)
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def apart(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Runs in a fresh process, whose peak memory is then its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
 
 
 def peak_megabytes() -> float:

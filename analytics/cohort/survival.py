@@ -16,7 +16,7 @@ from analytics.study import COMPETING, HAPPENED, Event, Study
 
 MOST_STEPS = 400
 FEW_EVENTS = 10
-_IN_WORDS = {REST: "everyone else", "Subgroup": "the subgroup", "All": "all"}
+_IN_WORDS = {REST: "everyone else", "Subgroup": "the subgroup"}
 
 
 class Survival(Question):
@@ -76,6 +76,8 @@ class Survival(Question):
             f"{wording.percent(row.risk)} in {_IN_WORDS.get(row.set, row.set)}"
             for row in sets.dropna(subset="risk").itertuples()
         ]
+        if len(sets) == 1:
+            risks = [wording.percent(risk) for risk in sets["risk"].dropna()]
         span = f"{self.horizon:g} {'year' if self.horizon == 1 else 'years'}"
         start = f"The risk by {span} is {wording.listing(risks)}." if risks else f"Nobody was followed for {span}."
         if not sets["events"].sum():
