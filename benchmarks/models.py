@@ -2,8 +2,8 @@
 
 The map has STULONG's three groups, 60 pairs, the six published learners and three folds. Ours is the whole question,
 uncached, in a process of its own: it uses every core, and also validates the choice of learner and tests each score,
-which the peers don't. Weka runs in one JVM, and only its cross-validations are timed. Imports and compiling are left out
-on both sides. It needs Debian's weka, a JDK and COHORTLENS_TEST_DATA; Weka and scikit-learn take several minutes.
+which the peers don't. Weka runs in one JVM, and only its cross-validations are timed. Our imports and compiling are
+left out. It needs Debian's weka, a JDK and COHORTLENS_TEST_DATA; Weka and scikit-learn take several minutes.
 """
 
 import time
@@ -83,7 +83,7 @@ def _wide_table() -> Iterator[Result]:
 
 
 def _many_rows() -> Iterator[Result]:
-    for learner in ("naive_bayes", "mlp", "id3", "c45", "ridor", "logistic", "boosting"):
+    for learner in ("naive_bayes", "c45", "boosting"):
         question = {"kind": "classifiers", "target": "HeartDiseaseorAttack", "learners": learner}
         seconds, megabytes = _apart(partial(_timed, "brfss-2015.csv.zip", question))
         yield Result(f"{LABELS[learner]}, 3 folds of 253,680 rows", seconds, megabytes=megabytes)

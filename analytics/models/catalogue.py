@@ -53,7 +53,9 @@ def candidates_for(question: Validated, task: Task) -> dict[str, Candidate]:
         raise UserError("Choose at least one learner besides the baseline and the ensemble, such as naive_bayes.")
     learners = {name: make_learner(name, question.seed) for name in names}
     for learner in learners.values():
-        vars(learner).update({name: value for name, value in question.tuning().items() if name in vars(learner)})
+        for setting, value in question.tuning().items():
+            if hasattr(learner, setting):
+                learner.set_params(**{setting: value})
     return {name: Candidate(learner, caveat=_sampling(name, len(task.target))) for name, learner in learners.items()}
 
 

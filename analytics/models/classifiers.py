@@ -63,7 +63,7 @@ class ClassifiersByGroup(Classifiers):
 
         answers, notes = self._ask_each_group(context)
         first = next(iter(answers.values()))
-        tables = {
+        tables: dict[str, pd.DataFrame] = {
             name: pd.concat({group: each.tables[name] for group, each in answers.items()}, names=["group"])
             .reset_index("group")
             .reset_index(drop=True)

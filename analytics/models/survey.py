@@ -74,7 +74,7 @@ def _run(shared: tuple[Mapping[str, Study], Survey], job: tuple[str, Cell]) -> t
     except UserError as error:
         return {"note": str(error), **(_counts(studies[group], cell) if question.details else {})}, [], []
     scores = {name: scores_of(validation, each) for name, each in validation.forecasts.items() if name != BASELINE}
-    learners = [{"learner": name, "skill": each.skill(), "p": each.p()} for name, each in scores.items()]
+    learners: list[Row] = [{"learner": name, "skill": each.skill(), "p": each.p()} for name, each in scores.items()]
     best, chosen = max(learners, key=lambda each: each["skill"]), scores_of(validation, validation.chosen)
     overall = chosen.overall()
     row = {

@@ -104,7 +104,7 @@ def validate(
 
 
 def _fit(shared: tuple[Table, Target, Plan, dict[str, Candidate]], job: tuple) -> Fit | str:
-    """The scores of every patient outside the training set, and the model if it is kept; or why it could not be fitted."""
+    """The fit, or why it could not be made."""
     (table, target, plan, candidates), (name, (repeat, training)) = shared, job
     candidate, rows = candidates[name], among(plan.blocks[repeat], training)
     table = table if candidate.columns is None else table.select(candidate.columns)

@@ -39,9 +39,10 @@ def headline(task: Task, overall: pd.DataFrame, validated: dict, study: Study) -
         verb = "beats" if len(winners) else "does not beat"
         return f"{best['label']} {verb} guessing for {target} in {who} ({skill_text(best, name)}; {p})."
     if winners.empty:
+        is_ahead = best["skill"] > best["skill_chance"]
         return (
             f"No learner beats guessing for {target} in {who}: the best of {len(tested)} "
-            f"({skill_text(best, name)}) could be luck ({p})."
+            f"({skill_text(best, name)}) {'could be luck' if is_ahead else 'is no better'} ({p})."
         )
     return (
         f"{len(winners)} of {len(tested)} learners {'beats' if len(winners) == 1 else 'beat'} guessing for {target} in "

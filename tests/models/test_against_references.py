@@ -10,7 +10,7 @@ import analytics
 from analytics.models.catalogue import make_learner
 from analytics.models.folds import assign_folds, out_of_fold
 from analytics.models.learners.risk_model import chi_squared
-from analytics.models.learners.tree_kernels import added_errors
+from analytics.models.learners.tree_pruning import added_errors
 from analytics.models.table import Table
 from analytics.models.task import make_task
 

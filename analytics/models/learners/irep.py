@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from analytics.models.learners.compiling import kernel
-from analytics.models.learners.tree_kernels import sort_ranks
+from analytics.models.learners.tree_growing import sort_ranks
 
 EQUALS, AT_MOST, MORE_THAN = 0, 1, 2
 FOLDS = 3
@@ -136,7 +136,7 @@ def learn_exceptions(data: tuple, y: np.ndarray, default: int, rows: np.ndarray,
         left = 0
         for row in rows:
             rows[left] = row
-            left += 1 - taken[row]
+            left += int(not taken[row])
         rows, rule, right = rows[:left], rule + 1, right + precision * len(covered)
     return found, right + len(rows) - _exceptions(y, default, rows)
 

@@ -8,11 +8,12 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
+intrinsic: Any = extending.intrinsic  # Its own annotations count the typing context as an argument.
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 

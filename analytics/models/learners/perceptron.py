@@ -68,7 +68,7 @@ class Perceptron(Learner):
 
         network = first_weights(blocks, width, WIDTH), first_weights(outputs, blocks, WIDTH)
         bias = first_weights(outputs).repeat(WIDTH)
-        settings = self.epochs, np.float32(rate), np.float32(self.momentum), not len(self.classes_)
+        settings: Any = self.epochs, np.float32(rate), np.float32(self.momentum), not len(self.classes_)
         hidden, output, bias = _backpropagate(inputs, wanted, *network, bias, in_use, *settings)
         self.hidden_ = hidden.transpose(1, 0, 2).reshape(width, -1)[:, :units].copy()
         self.output_ = np.vstack([output.reshape(outputs, -1).T[:units], bias[::WIDTH]])

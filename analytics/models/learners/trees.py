@@ -9,9 +9,11 @@ import numpy as np
 
 from analytics.core import Rule
 from analytics.models.learner import Learner
-from analytics.models.learners import tree_kernels
 from analytics.models.learners.encoding import bin_edges, binned, ranked, shortened
 from analytics.models.learners.paths import at_most, conjoin, more_than
+from analytics.models.learners.tree_growing import grow
+from analytics.models.learners.tree_pruning import count, prune
+from analytics.models.learners.tree_walking import LEAF, class_shares
 from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 from analytics.study import EVERYONE, Between, Condition, Known, OneOf
@@ -45,15 +47,15 @@ class Tree(Learner):
         in_mean = sizes < 0.3 * len(y)
         in_mean |= not in_mean.any()
         limits = float(self.min_leaf), len(y) if self.max_depth is None else self.max_depth
-        tree = tree_kernels.grow(columns, ranks, distinct, starts, sizes, in_mean, y, weights, classes, *limits, is_c45)
+        tree = grow(columns, ranks, distinct, starts, sizes, in_mean, y, weights, classes, *limits, is_c45)
         self.sizes_, self.tree_, self.counts_ = sizes, list(tree), np.zeros((len(tree[0]), classes))
-        tree_kernels.count(tree, 0, (columns, sizes, y), np.arange(len(y)), weights, self.counts_)
+        count(tree, 0, (columns, sizes, y), np.arange(len(y)), weights, self.counts_)
         if is_c45:
-            tree_kernels.prune(tree, (columns, sizes, y), weights, self.counts_)
+            prune(tree, (columns, sizes, y), weights, self.counts_)
             tree[1][:] = shortened(tree[1], tree[0], distinct, starts)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
-        return tree_kernels.class_shares(tuple(self.tree_), self.counts_, self.sizes_, np.ascontiguousarray(values))
+        return class_shares(tuple(self.tree_), self.counts_, self.sizes_, np.ascontiguousarray(values))
 
     def _branches(self, column: int, threshold: float) -> list[Condition]:
         name = self.names_[column]
@@ -72,7 +74,7 @@ class Tree(Learner):
             rule = Rule(
                 conjoin(above.condition, branch), outcome, patients.sum().item(), patients[counts.argmax()].item()
             )
-            is_leaf = bool(tested[node] == tree_kernels.LEAF)
+            is_leaf = bool(tested[node] == LEAF)
             yield Node(node, parent, branch, is_leaf, rule)
             if not is_leaf:
                 branches = enumerate(self._branches(tested[node], thresholds[node]), int(first_child[node]))

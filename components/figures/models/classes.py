@@ -25,7 +25,8 @@ def class_bars(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     classes = sorted(facts["classes"], key=lambda label: label != facts["focus"])[:MOST_CLASSES]
     classes = [options["only"]] if options["only"] in facts["classes"] else classes
     band = _ABOVE + _BELOW + len(learners) * max(24, 13 * len(groups) + 6)
-    traces, layout, titles = [], {}, []
+    layout: dict[str, dict[str, Any]] = {}
+    traces, titles = [], []
     for row, label in enumerate(classes):
         own, top = scores[scores["class"] == label], 1 - row / len(classes)
         for column, (measure, name) in enumerate(MEASURES.items()):
@@ -98,7 +99,7 @@ def confusion_matrix(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     classes, table = answer.facts["classes"], answer.tables["confusion"]
     counts = table.loc[table["learner"] == parts.shown_learner(answer, options), "count"].to_numpy()
     counts = counts.reshape(len(classes), len(classes))
-    trace, axes = matrix(counts, [wrapped(label, 14) for label in classes])
+    trace, axes = matrix(counts, [wrapped(label, 18) for label in classes])
     return figure(trace, height=130 + max(150, 40 * len(classes)), **axes)
 
 

@@ -41,7 +41,7 @@ def forest(answer: Answer, rows: pd.DataFrame, measure: str) -> go.Figure:
         traces.append(_points(own, y, colour, measure))
         traces += [parts.key(group, color=colour, symbol="square")] if len(groups) > 1 else []
         remarks += [_remark(row, height) for row, height in zip(records, y, strict=True)]
-    traces += [parts.key("Beats guessing"), parts.key("Could be luck", symbol="circle-open")]
+    traces += [parts.key("Beats guessing"), parts.key("No sure gain", symbol="circle-open")]
     traces += [parts.key("Validated choice", symbol="diamond")] if rows["is_choice"].any() else []
     chance = rows["skill_chance"].dropna().iloc[0] if rows["skill_chance"].notna().any() else 0.5
     line, caption = parts.upright(chance, "guessing")

@@ -32,14 +32,14 @@ def threshold_charts(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     now, scores = at_threshold(answer, options), shown_rows(answer, options, "scores").iloc[0]
     colour, prevalence = subgroup_colour(answer), scores["precision_chance"]
     others = [label for label in answer.facts["classes"] if label != now["class"]]
-    labels = [wrapped(now["class"], 14), wrapped(others[0], 14) if len(others) == 1 else "any other"]
+    labels = [wrapped(now["class"], 18), wrapped(others[0], 18) if len(others) == 1 else "any other"]
     counts, axes = matrix(now[["tp", "fn", "fp", "tn"]].to_numpy(float).reshape(2, 2), labels)
     false_alarms, recall = np.r_[1, 1 - curve["specificity"], 0], np.r_[1, curve["recall"], 0]
     plots = {
         "2": [_chance(0, 1), _line(false_alarms, recall, colour), _mark(1 - now["specificity"], now["recall"])],
         "3": [
             _chance(prevalence, prevalence),
-            _line(curve["recall"], curve["precision"], colour),
+            _line(recall[:-1], np.r_[prevalence, curve["precision"]], colour),
             _mark(now["recall"], now["precision"]),
         ],
         "4": [_chance(0, 1), _calibration(bins, colour)],

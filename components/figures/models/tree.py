@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
 
 from analytics import Answer, wording
 from components import address
 from components.figures.models import parts
-from components.figures.style import ACCENT, GRID, INK, OTHERS, PALETTE, figure
+from components.figures.style import ACCENT, GRID, INK, OTHERS, figure
 
 MOST_NODES, DEEPEST, LONGEST_LABEL = 40, 8, 70
 _INDENT = 0.025
@@ -34,8 +35,11 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     data = [[_hover(node), address.go(where=node["condition"], **parts.PATIENTS)] for node in records]
     clickable = {"customdata": data, "hovertemplate": parts.HOVER}
     shares = answer.tables["shares"].pivot(index="node", columns="class", values="share").loc[nodes["node"]]
-    classes = sorted(answer.facts["classes"], key=lambda label: label != answer.facts["focus"])
-    colours = [ACCENT, GRID] if len(classes) == 2 else [PALETTE[i % len(PALETTE)] for i in range(len(classes))]
+    classes = answer.facts["classes"]
+    # The palette belongs to the groups, so classes take another scale.
+    colours = sample_colorscale("Cividis", len(classes))
+    if len(classes) == 2:
+        classes, colours = sorted(classes, key=lambda label: label != answer.facts["focus"]), [ACCENT, GRID]
     return figure(
         go.Scatter(
             x=[left for left, _ in elbows],
@@ -54,7 +58,15 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             **{"mode": "markers+text", "textposition": "middle right", "showlegend": False, **clickable},
         ),
         *(
-            go.Bar(x=shares[label], y=y, name=label, marker_color=colour, orientation="h", xaxis="x2", **clickable)
+            go.Bar(
+                x=shares[label],
+                y=y,
+                name=label,
+                marker={"color": colour, "line": {"color": "white", "width": 1}},
+                orientation="h",
+                xaxis="x2",
+                **clickable,
+            )
             for label, colour in zip(classes, colours, strict=True)
         ),
         height=110 + 30 * len(nodes),
