@@ -55,7 +55,7 @@ class SimilarityLearner(Learner):
         table, target = table.take(rows), target.take(rows)
         search = Search(self._scaled(table.values), Sample.of(table, target, cuts_of(table), self.class_weights_))
         metric, self.k_ = search.best()
-        self.metric_ = list(metric)
+        self.metric_: list[Any] = list(metric)
         chosen = choose_prototypes(metric.between(search.values, search.values), target.values)
         self.prototypes_, self.prototype_labels_ = rows[chosen], target.values[chosen]
         self.prototype_values_ = search.values[chosen]

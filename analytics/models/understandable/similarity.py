@@ -17,15 +17,13 @@ class Metric(NamedTuple):
 
     @classmethod
     def even(cls, values: np.ndarray, nominal: np.ndarray, power: int) -> Self:
-        typical = [
-            _typical(column[~np.isnan(column)], *how, power) for column, *how in zip(values.T, nominal, strict=True)
-        ]
+        typical = [_typical(each[~np.isnan(each)], kind, power) for each, kind in zip(values.T, nominal, strict=True)]
         return cls(np.ones(len(nominal)), power, nominal, np.array(typical))
 
     def between(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
         """The sums, without the root: a row for each of `rows`."""
         sums = np.zeros((len(rows), len(others)), dtype=np.float32)
-        for column in np.flatnonzero(self.weights):
+        for column in np.flatnonzero(self.weights).tolist():
             self.add(sums, rows, others, column, self.weights[column])
         return sums
 
@@ -52,7 +50,13 @@ def _typical(known: np.ndarray, nominal: bool, power: int) -> float:
 
 @njit(cache=True, nogil=True)
 def _add(
-    sums: np.ndarray, one: np.ndarray, other: np.ndarray, nominal: bool, squared: bool, typical: float, weight: float
+    sums: np.ndarray,
+    one: np.ndarray,
+    other: np.ndarray,
+    nominal: bool,
+    squared: bool,
+    typical: np.float32,
+    weight: np.float32,
 ) -> None:
     for i in range(len(one)):
         row, value = sums[i], one[i]

@@ -27,7 +27,8 @@ def trace_simplicity(question: Simplicity, context: Context) -> Answer:
     trial = Trial(question.model_copy(update={"max_conditions": MOST_CONDITIONS}), context)
     if not set(RULE_LEARNERS) & set(trial.candidates):
         raise UserError(f"Choose at least one learner of short rules: {wording.listing(RULE_LEARNERS, 'or')}.")
-    curve, others, notes = [], [], trial.notes
+    curve: list[dict[str, Any]] = []
+    others, notes = [], trial.notes
     for name, candidate in trial.candidates.items():
         if name in RULE_LEARNERS:
             curve += _along_limits(trial, name)

@@ -52,7 +52,8 @@ class Leaf:
 
     @property
     def outcome(self) -> int:
-        return self.sample.usual if self.weights[self.sample.usual] == self.weights.max() else self.weights.argmax()
+        usual = self.sample.usual
+        return usual if self.weights[usual] == self.weights.max() else int(self.weights.argmax())
 
     @cached_property
     def impurity(self) -> float:

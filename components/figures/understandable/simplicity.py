@@ -25,7 +25,7 @@ def shown_measure(answer: Answer, options: Mapping[str, Any]) -> str:
 
 def simplicity_curves(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     curve, others, measure = answer.tables["curve"], answer.tables["others"], shown_measure(answer, options)
-    traces = []
+    traces: list[go.Scatter] = []
     for name, rows in curve.groupby("learner", sort=False):
         if name == options["marked"]:
             traces.insert(0, band(rows["limit"], rows[f"{measure}_low"], rows[f"{measure}_high"], _LOOKS[name][0]))
