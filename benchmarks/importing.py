@@ -41,9 +41,8 @@ def cohort(rows: int) -> pd.DataFrame:
     return pd.DataFrame(columns | {f"text_{n}": words.take(random.integers(0, 2 + n, rows)) for n in range(4)})
 
 
-def write(path: Path) -> float:
+def write(path: Path, table: pd.DataFrame) -> float:
     """Returns the table's size in memory, in megabytes."""
-    table = cohort(ROWS)
     csv.write_csv(pa.Table.from_pandas(table), path, csv.WriteOptions(quoting_style="none"))
     return table.memory_usage(deep=True).sum() / 2**20
 
@@ -72,16 +71,16 @@ def alone(work: Callable[[Path], object], path: Path) -> tuple[float, float]:
 
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, COHORTLENS_HOME=f"{folder}/workspace"):
-        path = Path(folder) / "million.csv"
-        size = write(path)
-        peer, _ = alone(pd.read_csv, path)
-        seconds, megabytes = alone(import_study, path)
-        task = (
-            f"Import 1,000,000 × 20 from CSV (a table of {size:,.0f} MB; peak memory {megabytes / size:.1f} times that)"
-        )
-        yield Result(task, seconds, "pandas.read_csv", peer, 1 / 1.5, megabytes)
-        seconds, megabytes = alone(reopen, path)
-        yield Result("Reopen that study", seconds, "pandas.read_csv", peer, 5, megabytes)
+        path, flat = Path(folder) / "million.csv", cohort(ROWS)
+        visits = flat.assign(id=flat.index // 5, days=flat.index % 5 * 400)
+        for shape, table in {"patients": flat, "visits in one long table": visits}.items():
+            size = write(path, table)
+            peer, _ = alone(pd.read_csv, path)
+            seconds, megabytes = alone(import_study, path)
+            task = f"Import a CSV file of {ROWS:,} {shape} (peak memory {megabytes / size:.1f} times the table's)"
+            yield Result(task, seconds, "pandas.read_csv", peer, 1 / 1.5, megabytes)
+            seconds, megabytes = alone(reopen, path)
+            yield Result("Reopen that study", seconds, "pandas.read_csv", peer, 5, megabytes)
     for rows in (1_400, ROWS):
         table = cohort(rows)
         yield Result(f"Open a DataFrame of {rows:,} × 20", best_time(partial(open_study, table)))

@@ -198,3 +198,5 @@ def test_the_quality_report_finds_planted_faults_and_no_others():
     faulty.loc[(outcome == 1) & (random.random(2000) < 0.2), "crp"] = np.nan
     found = [(each.column, each.codes) for each in findings(open_study(faulty))]
     assert found == [("sbp", ("999",)), ("sbp", ("13",)), ("score", ("9",)), ("crp", ())]
+    leaking = clean.assign(stented=outcome * random.integers(0, 4, 2000).clip(max=1))
+    assert [(each.column, each.gives_away) for each in findings(open_study(leaking))] == [("stented", True)]

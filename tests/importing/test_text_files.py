@@ -136,6 +136,10 @@ def test_line_breaks_in_quotes_far_down_a_large_file(table):
         (["0", "1", "2", "3+"] * 10, "nominal", ("0", "1", "2", "3+")),
         (["10-14", "5-9", "<5"] * 10, "nominal", ("<5", "5-9", "10-14")),
         (["severe", "mild", "none"] * 10, "nominal", ("none", "mild", "severe")),
+        (["01", "02", "07"] * 10, "nominal", ("01", "02", "07")),
+        (pd.array([1, 2, None] * 10, dtype="Int64"), "nominal", ("1", "2")),
+        (pd.array([True, False, None] * 10, dtype="boolean"), "nominal", ("False", "True")),
+        ([1, "2", 2.5, None, *range(10)], "numeric", ()),
         ([True, False] * 10, "nominal", ("False", "True")),
         (pd.Categorical(["b", "a"] * 10, ["b", "z", "a"], ordered=True), "ordinal", ("b", "z", "a")),
     ],
@@ -149,10 +153,8 @@ def test_identifiers_dates_and_free_text_are_no_variables():
     rows = range(60)
     frame = pd.DataFrame({"age": [40 + n for n in rows], "patient_id": [f"P{n}" for n in rows]})
     frame = frame.assign(story=[f"seen in room {n}" for n in rows], seen=pd.date_range("2020-01-01", periods=60))
-    study = open_study(frame)
-    assert (list(study.variables), study.patients.index[3]) == (["age"], "P3")
-    frame.loc[0, "age"] = 99
-    assert study.patients["age"].iloc[0] == 40
+    study = open_study(frame.assign(site_id=[n % 3 for n in rows], No=[n + 1 for n in rows]))
+    assert (list(study.variables), study.patients.index[3]) == (["age", "site_id"], "P3")
 
 
 def test_a_study_does_not_follow_later_changes_to_its_frame():

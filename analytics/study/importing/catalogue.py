@@ -15,6 +15,7 @@ from analytics.study.importing.events import DEATH
 from analytics.study.importing.formulas import compute
 from analytics.study.importing.kinds import holds_dates, kind_of
 from analytics.study.importing.layout import data_columns
+from analytics.study.importing.limits import check_shape
 from analytics.study.importing.names import may_name_identifier
 from analytics.study.importing.pairing import names_follow_up, paired
 from analytics.study.importing.roster import Roster
@@ -61,6 +62,7 @@ class Catalogue:
             )
 
     def _add_measurement(self, schedule: Schedule, cells: Cells, read: Read) -> None:
+        check_shape(schedule.table.name, len(schedule.time), len(self.measurements) + 1)
         values = schedule.at_visits(cells, read.values)
         if self.description.is_long and cells.table is self.roster.table:
             if (fixed := schedule.fixed(values)) is not None:

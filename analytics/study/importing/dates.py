@@ -49,7 +49,8 @@ def read_dates(texts: Sequence[str], order: str = "") -> np.ndarray:
     if not complete:
         best = min(readings, key=lambda days: np.isnan(days).sum())
         wanted = f"a {order} date" if order else "a date written like the others"
-        raise Unreadable(texts[np.argmax(given & np.isnan(best))], f"is not {wanted}. Correct it or list it as missing")
+        odd = texts[int(np.argmax(given & np.isnan(best)))]
+        raise Unreadable(odd, f"is not {wanted}. Correct it or list it as missing")
     if len(differing := np.flatnonzero(given & (complete[0] != complete[-1]))):
         advice = 'Say which: dates = "day-first" or "month-first"'
         raise Unreadable(texts[differing[0]], f"could have the day or the month first. {advice}")

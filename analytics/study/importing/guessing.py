@@ -76,7 +76,7 @@ def _visits(survey: Survey, source: Source) -> Visits | None:
     visits = Visits(**source.model_dump(), time=time, time_unit=survey.unit(time))
     value = next((name for name in survey.rest if words(name) in ("value", "result", "hodnota")), "")
     names = [name for name in survey.rest if value and name != value and survey.kinds[name] == "nominal"]
-    names.sort(key=lambda name: survey.table.frame.duplicated([survey.identifier, time, name]).sum())
+    names.sort(key=lambda name: survey.sample.duplicated([survey.identifier, time, name]).sum())
     return visits.but(name=names[0], value=value) if names else visits
 
 

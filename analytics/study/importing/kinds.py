@@ -16,6 +16,7 @@ from analytics.study.importing.names import (
     names_date,
     names_free_text,
     names_identifier,
+    words,
 )
 from analytics.study.importing.numbers import NO_VALUE, is_number, looks_like_number
 from analytics.study.importing.pairing import names_follow_up
@@ -34,7 +35,7 @@ def kind_of(cells: Cells) -> ColumnKind:
         return "nominal"
     if cells.holds_moments or _counts_excel_days(cells):
         return "date"
-    if names_identifier(cells.name) or _is_note(cells) or _is_row_number(cells) or _is_person(cells):
+    if names_identifier(cells.name) or _is_note(cells) or _is_row_number(cells) or _identifies(cells):
         return "ignored"
     if cells.holds_numbers:
         head = cells.raw.to_numpy()[:100]
@@ -53,15 +54,21 @@ def _counts_excel_days(cells: Cells) -> bool:
 
 
 def _is_row_number(cells: Cells) -> bool:
-    return is_unnamed(cells.name) and cells.raw.is_unique
+    if is_unnamed(cells.name):
+        return cells.raw.is_unique
+    counted = words(cells.name) in ("", "no", "nr", "row", "index") and cells.holds_numbers
+    return counted and bool((np.diff(cells.numbers) == 1).all())
 
 
 def _is_note(cells: Cells) -> bool:
     return names_free_text(cells.name) and not cells.holds_numbers
 
 
-def _is_person(cells: Cells) -> bool:
-    return may_name_identifier(cells.name) and cells.raw.nunique() > 2
+def _identifies(cells: Cells) -> bool:
+    if not may_name_identifier(cells.name):
+        return False
+    distinct = cells.raw.iloc[:: len(cells.raw) // ROWS_SAMPLED + 1].nunique()
+    return distinct > FEW_CATEGORIES or distinct > len(cells.raw) / 4
 
 
 def _of_numbers(cells: Cells) -> ColumnKind:
@@ -104,7 +111,8 @@ def _of_text(cells: Cells) -> ColumnKind:
 
 
 def _of_written_numbers(cells: Cells, numbers: set[str], texts: set[str]) -> ColumnKind:
-    if all(text.isdigit() for text in texts) and any(len(text) > 2 and text[0] == "0" for text in texts):
+    padded = [text for text in texts if len(text) > 1 and text[0] == "0"] if all(map(str.isdigit, texts)) else []
+    if padded and (len(texts) <= FEW_CATEGORIES or max(map(len, padded)) > 2):
         return "nominal" if len(texts) <= FEW_CATEGORIES else "ignored"
     plain = {text for text in numbers if text[0] not in "<>≤≥"}
     if plain != texts:

@@ -7,20 +7,26 @@ from analytics.study.importing.description import DAYS_IN
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _UNIT = re.compile(r"(?P<label>.+?) *[(\[](?P<unit>[^()\[\]]{1,15})[)\]]")
-_IDENTIFIER = re.compile(
-    r"(.* )?(id|identifier|mrn|ssn)|id .*|(rand|pat|patient|pt|subj|subject|usubj|record|study|case|person|p|e)id"
-    r"|(patient|subject|participant|record|case|study|row) (no|nr|num|number|code)|ico|seqn|rownames"
+_OF_PATIENT = re.compile(
+    r"id|identifier|mrn|ssn|ico|seqn|randid"
+    r"|(pat|patient|pt|subj|subject|usubj|participant|record|study|case|person) ?(id|no|nr|num|number|code)"
 )
-_PERSON = re.compile(r"patient|pacient|subject|participant|person")
+_OF_ANYTHING = re.compile(
+    r".* (id|identifier)|id .*|[pe]id|rownames|row (no|number)|patient|pacient|subject|participant|person"
+)
 _FREE_TEXT = re.compile(
     r"(.* )?(surname|e ?mail|phone|address|notes?|comments?|remarks?)|((first|last|full|patient) ?)name"
 )
 
 
+def word_list(name: str) -> list[str]:
+    return _WORD.findall(name)
+
+
 @lru_cache(maxsize=10_000)
 def words(name: str) -> str:
     """“SysBP_1” as “sys bp 1”."""
-    return " ".join(_WORD.findall(name)).casefold()
+    return " ".join(word_list(name)).casefold()
 
 
 def label_and_unit(name: str) -> tuple[str, str]:
@@ -30,12 +36,12 @@ def label_and_unit(name: str) -> tuple[str, str]:
 
 
 def names_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(words(name)))
+    return bool(_OF_PATIENT.fullmatch(words(name)))
 
 
 def may_name_identifier(name: str) -> bool:
-    """A column called “patient” may also say who is a patient and who a control."""
-    return names_identifier(name) or bool(_PERSON.fullmatch(words(name)))
+    """A column called “site_id” or “patient” may also hold a few categories."""
+    return names_identifier(name) or bool(_OF_ANYTHING.fullmatch(words(name)))
 
 
 def names_free_text(name: str) -> bool:

@@ -69,7 +69,7 @@ def read_numbers(texts: Sequence[str], chosen: str = "", likely: str = ".") -> n
     unit = shared_unit(texts)
     bare = [text.removesuffix(unit).rstrip() for text in texts]
     point, comma = (np.array([read_with(mark, text) for text in bare], dtype=float) for mark in ".,")
-    for place in np.flatnonzero(~np.isfinite(point) & ~np.isfinite(comma)):
+    for place in np.flatnonzero(~np.isfinite(point) & ~np.isfinite(comma)).tolist():
         if texts[place] and texts[place] not in NO_VALUE:
             raise Unreadable(texts[place], "is not a number. Correct it, recode it as a number or list it as missing")
     proven = [
@@ -78,7 +78,7 @@ def read_numbers(texts: Sequence[str], chosen: str = "", likely: str = ".") -> n
         if (np.isnan(other) > np.isnan(own)).any()
     ]
     mark = chosen or (proven[0] if len(proven) == 1 else "")
-    for place in () if mark else np.flatnonzero(np.abs(point - comma) > 0):
+    for place in () if mark else np.flatnonzero(np.abs(point - comma) > 0).tolist():
         if proven or likely not in texts[place]:
             readings = f"{point[place]:g} or {comma[place]:g}"
             raise Unreadable(texts[place], f'could be {readings}. Choose the decimal mark: decimal = "." or ","')

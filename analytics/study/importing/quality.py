@@ -11,10 +11,12 @@ from analytics.stats.multiplicity import holm
 from analytics.study.event import HAPPENED
 from analytics.study.importing.clinical import MEASURES, Scale, measure_named
 from analytics.study.importing.events import DEATH
-from analytics.study.study import Study
+from analytics.study.recipes import NO_YES
+from analytics.study.study import FEW_CATEGORIES, Study
 from analytics.study.variable import AFTERWARDS, Variable
 
 MISSING_CODES = (-9999, -999, -99, -9, -1, 9, 88, 98, 99, 99.9, 777, 888, 998, 999, 999.9, 8888, 9999, 99999)
+ROWS_COMPARED = 100_000
 SMALLEST_GAP = 0.05
 """A difference in the share missing that is worth a word, however sure it is."""
 
@@ -24,16 +26,24 @@ class Finding(NamedTuple):
     column: str = ""
     codes: tuple[str, ...] = ()
     """Values that would be better read as missing."""
+    gives_away: bool = False
+    """The column may be part of the outcome, and so no predictor of it."""
 
 
 def findings(study: Study, scales: Mapping[str, Scale | None] | None = None) -> list[Finding]:
     """`scales` holds the range of each known measure; without it, a measure is known by its name."""
     columns = {name: (each, study.patients[name]) for name, each in study.variables.items()}
     columns |= {name: (each, study.visits[name]) for name, each in study.measurements.items()}
-    found = []
+    found: list[Finding] = []
     for name, (variable, column) in columns.items():
         found += _odd_values(variable, column, scales.get(name) if scales is not None else _scale(variable))
-    return [*found, *_visits_after_death(study), *_telling_gaps(study)]
+    outcome = _outcome(study)
+    return [
+        *found,
+        *_visits_after_death(study),
+        *(_telling_gaps(study, outcome) if outcome else ()),
+        *(_giveaways(study, outcome) if outcome else ()),
+    ]
 
 
 def _scale(variable: Variable) -> Scale | None:
@@ -45,12 +55,14 @@ def _odd_values(variable: Variable, column: pd.Series, scale: Scale | None) -> I
     if variable.is_numeric:
         values = column.to_numpy()
     elif len(variable.categories) > 2 and all(each.lstrip("-").isdecimal() for each in variable.categories):
-        values = np.append(np.array(variable.categories, dtype=float), np.nan)[column.array.codes]
+        if not _stray_codes(numbers := np.array(variable.categories, dtype=float)):
+            return
+        values = np.append(numbers, np.nan)[column.array.codes]
     else:
         return
     codes = _stray_codes(values)
     for code in codes:
-        times = wording.count(np.count_nonzero(values == code), "time")
+        times = wording.count(int(np.sum(values == code)), "time")
         text = f"{variable.label} is {code:g} {times}, far from its other values. That is likely a code for “missing”."
         yield Finding(text, variable.name, (wording.exact(code),))
     if scale:
@@ -93,24 +105,63 @@ def _visits_after_death(study: Study) -> Iterator[Finding]:
             )
 
 
-def _telling_gaps(study: Study) -> Iterator[Finding]:
+class _Outcome(NamedTuple):
+    name: str
+    label: str
+    classes: tuple[str, ...]
+    codes: np.ndarray
+
+
+def _outcome(study: Study) -> _Outcome | None:
+    name = study.default_outcome
+    if event := study.events.get(name):
+        return _Outcome(name, event.label, NO_YES, np.where(event.at_risk, event.incident, -1))
+    variable = study.variables[name]
+    if 2 <= len(variable.categories) <= FEW_CATEGORIES:
+        return _Outcome(name, variable.label, variable.categories, study.patients[name].array.codes)
+    return None
+
+
+def _giveaways(study: Study, outcome: _Outcome) -> Iterator[Finding]:
+    """A large category in which the outcome is all but certain, though it is far from certain overall."""
+    rows = np.flatnonzero(outcome.codes >= 0)[:: len(study) // ROWS_COMPARED + 1]
+    classes, width = outcome.codes[rows], len(outcome.classes)
+    open_question = np.bincount(classes, minlength=width) <= 0.8 * len(rows)
+    for name in study.safe_predictors(outcome.name):
+        variable = study.variables[name]
+        if variable.is_numeric:
+            continue
+        cells = (study.patients[name].array.codes[rows].astype(int) + 1) * width + classes
+        table = np.bincount(cells, minlength=(len(variable.categories) + 1) * width).reshape(-1, width)[1:]
+        sizes = table.sum(axis=1, keepdims=True)
+        for category, told in np.argwhere((table >= 0.98 * sizes) & (sizes >= max(50, len(rows) / 4)) & open_question)[
+            :1
+        ]:
+            yield Finding(
+                f"Where {wording.in_sentence(variable.label)} is {variable.categories[category]}, "
+                f"{wording.in_sentence(outcome.label)} is all but always {outcome.classes[told]}. "
+                "If it is part of the outcome, models that use it will look too good.",
+                name,
+                gives_away=True,
+            )
+
+
+def _telling_gaps(study: Study, outcome: _Outcome) -> Iterator[Finding]:
     """Variables that are missing more often with the outcome or without it: a χ² test each, with Holm's correction."""
-    outcome = study.about.suggested.outcome
-    if outcome in study.events:
-        event = study.events[outcome]
-        label, classes, codes = event.label, ("no", "yes"), np.where(event.at_risk, event.incident, -1)
-    elif outcome and 2 <= len(study.variables[outcome].categories) <= 10:
-        variable = study.variables[outcome]
-        label, classes, codes = variable.label, variable.categories, study.patients[outcome].array.codes  # type: ignore[assignment]
-    else:
-        return
+    _, label, classes, codes = outcome
     known = codes >= 0
     sizes = np.bincount(codes[known], minlength=len(classes))
     tested = {}
     for name, variable in study.variables.items():
         gaps = study.patients[name].isna().to_numpy() & known
-        if variable.known_at != AFTERWARDS and 10 <= gaps.sum() <= known.sum() - 10 and np.count_nonzero(sizes) > 1:
+        if (
+            variable.known_at != AFTERWARDS
+            and 10 <= np.count_nonzero(gaps) <= sizes.sum() - 10
+            and np.count_nonzero(sizes) > 1
+        ):
             tested[variable] = np.bincount(codes[gaps], minlength=len(classes))
+    if not any(np.ptp(missing[sizes > 0] / sizes[sizes > 0]) >= SMALLEST_GAP for missing in tested.values()):
+        return
     for (variable, missing), p in zip(tested.items(), holm([_p(each, sizes) for each in tested.values()]), strict=True):
         shares = missing / np.where(sizes, sizes, np.nan)
         most, least = np.nanargmax(shares), np.nanargmin(shares)

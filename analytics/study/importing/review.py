@@ -1,18 +1,21 @@
 """What was understood of each column, for its owner to check before anything is saved."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from analytics import wording
 from analytics.errors import UserError
 from analytics.study.importing.building import Imported, build
 from analytics.study.importing.cells import Cells
+from analytics.study.importing.clinical import MEASURES, measure_named
 from analytics.study.importing.description import Column, Description
 from analytics.study.importing.guessing import guess
 from analytics.study.importing.kinds import kind_of
 from analytics.study.importing.layout import data_columns
-from analytics.study.importing.names import words
+from analytics.study.importing.names import word_list, words
 from analytics.study.importing.quality import Finding, findings
 from analytics.study.importing.tables import Tables
 from analytics.study.importing.variables import read_variable
@@ -28,12 +31,15 @@ _SPELLED_OUT = {
     "dm": "Diabetes",
     "educ": "Education",
     "fh": "Family history",
+    "highbp": "High blood pressure",
+    "highchol": "High cholesterol",
     "htn": "Hypertension",
     "prevap": "Past angina",
     "prevchd": "Past coronary disease",
     "prevhyp": "Past hypertension",
     "prevmi": "Past infarction",
     "prevstrk": "Past stroke",
+    "sex": "Sex",
 }
 
 
@@ -66,22 +72,25 @@ def propose(tables: Tables, given: Description) -> Description:
     proposed = {}
     for cells, _ in data_columns(description, tables):
         name, declared = cells.name, cells.table.declared.get(cells.name, Column())
-        codes = words(name) not in ("sex", "gender", "group", "arm") and not declared.recode and _is_0_or_1(cells)
-        label = "" if declared.label else _readable(name)
-        proposed[name] = Column(label=label, recode={"0": "no", "1": "yes"} if codes else {})
+        recode = {} if declared.recode or words(name) in ("sex", "gender", "group", "arm") else _no_and_yes(cells)
+        proposed[name] = Column(label="" if declared.label else _readable(name), recode=recode)
     return description.but(
         columns={name: each for name, each in proposed.items() if each != Column()} | description.columns
     )
 
 
-def _is_0_or_1(cells: Cells) -> bool:
-    return cells.holds_numbers and kind_of(cells) == "nominal" and set(cells.distinct[1]) == {"0", "1", ""}
+def _no_and_yes(cells: Cells) -> dict[str, str]:
+    found = set(cells.distinct[1]) - {""} if kind_of(cells) == "nominal" else set()
+    return next(({no: "no", yes: "yes"} for no, yes in ("01", "NY", ("False", "True")) if found == {no, yes}), {})
 
 
 def _readable(name: str) -> str:
-    if name.casefold() in ("sex", "diabetes"):
-        return name.capitalize()
-    return _SPELLED_OUT.get(name.casefold(), "")
+    """“HighBP” as “High BP”. A known measure of numbers already has its label."""
+    measure, parts = MEASURES.get(measure_named(name)), word_list(name)
+    if name.casefold() in _SPELLED_OUT or (measure and measure.scales) or not re.fullmatch(r"\w+", name):
+        return _SPELLED_OUT.get(name.casefold(), "")
+    label = wording.capitalised(" ".join(part if part.isupper() and len(part) < 5 else part.lower() for part in parts))
+    return "" if label == name else label
 
 
 def review(description: Description, tables: Tables) -> Review:

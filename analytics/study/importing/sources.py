@@ -8,7 +8,7 @@ import pandas as pd
 from analytics import wording
 from analytics.errors import UserError
 from analytics.study.importing.building import Imported, build
-from analytics.study.importing.description import Description, Patients
+from analytics.study.importing.description import Description, EventChoices, Patients, Visits
 from analytics.study.importing.formats import SUFFIXES
 from analytics.study.importing.guessing import guess
 from analytics.study.importing.survey import identifier_of, tells_rows_apart
@@ -72,7 +72,8 @@ def import_tables(tables: Tables, description: Description, *, complete: bool) -
 
 
 def _account(guessed: Description, tables: Tables) -> list[str]:
-    notes, timed = [], [*filter(None, [guessed.visits]), *guessed.events.values()]
+    notes = []
+    timed: list[Visits | EventChoices] = [*filter(None, [guessed.visits]), *guessed.events.values()]
     if guessed.visits:
         table = tables[guessed.located(guessed.visits)]
         notes.append(f"The rows of {table.name} are taken as visits of the patients in “{guessed.patients.id}”.")

@@ -4,13 +4,14 @@ import re
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from analytics.errors import UserError
 from analytics.study.importing.categories import yes_among
 from analytics.study.importing.cells import Cells
 from analytics.study.importing.description import Description, Source
-from analytics.study.importing.kinds import holds_dates, kind_of
-from analytics.study.importing.names import may_name_identifier, named_time_unit, words
+from analytics.study.importing.kinds import ROWS_SAMPLED, holds_dates, kind_of
+from analytics.study.importing.names import may_name_identifier, named_time_unit, names_identifier, words
 from analytics.study.importing.pairing import names_follow_up, names_time, stem
 from analytics.study.importing.table import Table
 
@@ -23,7 +24,7 @@ _OF_VISIT = re.compile(r"(visit|exam|examination|study|measurement|sample|lab|si
 def identifier_of(table: Table) -> str:
     """The first column that is named like one. The number of a row or a visit comes last."""
     named = filter(may_name_identifier, table.columns)
-    ranked = sorted(named, key=lambda name: words(name).startswith(("row", "visit")))
+    ranked = sorted(named, key=lambda name: (not names_identifier(name), words(name).startswith(("row", "visit"))))
     return table.identifier or next((name for name in ranked if kind_of(Cells(table, name)) == "ignored"), "")
 
 
@@ -64,9 +65,15 @@ class Survey:
         return named_time_unit(name) or ("days" if large else "")
 
     @cached_property
+    def sample(self) -> pd.DataFrame:
+        """Every row of the first patients."""
+        identifiers = self.table.columns[self.identifier]
+        return self.table.frame[identifiers.isin(identifiers.iloc[:ROWS_SAMPLED].unique())]
+
+    @cached_property
     def time_of_row(self) -> str:
         """The column that says when a row was measured: it differs between a patient's rows."""
-        frame = self.table.frame
+        frame = self.sample
         repeats = max(0.9 * frame[self.identifier].duplicated().sum(), 1)
         times = (name for name in self.kinds if self.is_time(name))
         plain = [name for name in times if self.is_date(name) or _OF_VISIT.fullmatch(stem(name))]
@@ -76,7 +83,7 @@ class Survey:
     @property
     def looks_long(self) -> bool:
         """Whether repeated identifiers are visits, and not a few duplicates among the patients."""
-        repeated = self.table.columns[self.identifier].duplicated().mean()
+        repeated = self.sample[self.identifier].duplicated().mean()
         if not repeated or not (time := self.time_of_row):
             return False
         return stem(time) in ("visit", "exam") or repeated > (0.3 if names_follow_up(time) else 0.1)
@@ -94,7 +101,7 @@ class Survey:
         return name if self.kinds[name] == "nominal" and not self.cells[name].holds_numbers else ""
 
     def unchanging(self) -> list[str]:
-        values = self.table.frame.replace("", None).groupby(self.identifier, sort=False).nunique().max()
+        values = self.sample.replace("", None).groupby(self.identifier, sort=False).nunique().max()
         return [name for name in self.kinds if values[name] <= 1]
 
     def happened(self, name: str) -> str:

@@ -115,6 +115,10 @@ def _missing(description: Description, _: Tables, name: str, fields: Fields) -> 
     return _with_column(description, name, missing=(*before.missing, *fields["codes"]), categories=kept)
 
 
+def _afterwards(description: Description, _: Tables, name: str, __: Fields) -> Description:
+    return _with_column(description, name, afterwards=True)
+
+
 def _shape(description: Description, _: Tables, __: str, fields: Fields) -> Description:
     before = description.located(description.patients)
     home = source_of(fields["patients"]) if "patients" in fields else before
@@ -199,6 +203,7 @@ def _settings(description: Description, _: Tables, __: str, fields: Fields) -> D
 
 
 EDITS: dict[str, Callable[[Description, Tables, str, Fields], Description]] = {
+    "afterwards": _afterwards,
     "block": _block,
     "column": _column,
     "event": _event,

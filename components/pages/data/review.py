@@ -69,7 +69,7 @@ def _summary(draft: Draft, description: Description, study: Study | None, proble
 
 def _quality(found: Review) -> html.Section:
     names = {each.cells.name for each in found.columns}
-    shown = [
+    shown: list[Any] = [
         message([each.text, _mend(each) if each.column in names else None], "caution")
         for each in found.findings[:MOST_FINDINGS]
     ]
@@ -90,6 +90,8 @@ def _quality(found: Review) -> html.Section:
 
 
 def _mend(finding: Finding) -> Any:
+    if finding.gives_away:
+        return act("Never use as a predictor", "afterwards", name=finding.column)
     return (
         act("Treat as missing", "missing", name=finding.column, fields={"codes": finding.codes})
         if finding.codes

@@ -52,7 +52,7 @@ def _reading(path: Path) -> Iterator[None]:
 def _readers(path: Path, encoding: str) -> Readers:
     suffix = path.suffix.lower()
     if suffix in DELIMITED:
-        return split_export(read_delimited(path.name, partial(path.open, "rb"), path.stat().st_size, encoding))
+        return split_export(read_delimited(path.name, lambda: path.open("rb"), path.stat().st_size, encoding))
     if suffix == ".zip":
         return _members(path, encoding)
     if suffix in WORKBOOKS:

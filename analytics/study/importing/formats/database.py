@@ -13,8 +13,11 @@ from analytics.errors import UserError
 from analytics.study.importing.limits import check_shape
 from analytics.study.importing.table import Readers, Table
 
-SECONDS_TO_CONNECT = 15
 ROWS_AT_A_TIME = 50_000
+_TIMEOUTS = {
+    "postgresql": {"connect_timeout": 15},
+    **{name: {"connect_timeout": 15, "read_timeout": 100} for name in ("mysql", "mariadb")},
+}
 _DRIVERS = {"mysql": "mysql+pymysql", "mariadb": "mariadb+pymysql", "postgres": "postgresql+psycopg"}
 
 
@@ -77,12 +80,15 @@ def _connection(url: str) -> Iterator[Any]:
         if "@" in (address.host or ""):
             raise ArgumentError
         address = address.set(drivername=_DRIVERS.get(address.drivername, address.drivername))
-        patient = address.get_backend_name() in ("mysql", "mariadb", "postgresql")
-        options = {"connect_timeout": SECONDS_TO_CONNECT} if patient else {}
+        if address.get_backend_name() == "sqlite" and not Path(address.database or "").is_file():
+            raise UserError(f"There is no file called “{address.database}”.")
+        options = _TIMEOUTS.get(address.get_backend_name(), {})
         engine = sqlalchemy.create_engine(address, poolclass=sqlalchemy.NullPool, connect_args=options)
     except ImportError as error:
         advice = "pip install 'cohortlens[postgres]'" if "psycopg" in str(error) else f"pip install {error.name}"
         raise UserError(f"The driver for this database is not installed. Run: {advice}") from None
+    except UserError:
+        raise
     except (ArgumentError, ValueError):
         example = "postgresql://user:password@host/database, with %40 for any @ in the password"
         raise UserError(f"That is not the address of a database. Write it like {example}.") from None

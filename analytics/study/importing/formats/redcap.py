@@ -43,7 +43,7 @@ def split_export(table: Table) -> Readers:
         return replace(table, name=f"{name} of {table.name}", frame=found, identifier=record)
 
     repeating = {str(name): partial(part, str(name), instrument == name) for name in instrument.dropna().unique()}
-    return {"records": partial(part, "records", instrument.isna())} | repeating
+    return {"records": partial(part, "records", instrument.isna()), **repeating}
 
 
 def _forms(names: list[str]) -> Iterator[tuple[str, list[str]]]:
