@@ -76,12 +76,10 @@ def _bins(name: str, cuts: Sequence[float], first: int, last: int) -> Between:
 
 def _natural_cuts(values: np.ndarray, bins: int) -> tuple[list[float], list[float]]:
     """The cuts, and the values themselves if each has a bin of its own."""
-    ranked = np.sort(values[np.isfinite(values)])
+    ranked = np.sort(values[~np.isnan(values)])
     distinct = ranked[np.diff(ranked, prepend=-np.inf) > 0]
-    if len(distinct) <= max(bins, FEW_VALUES) and not np.isinf(values).any():
+    if len(distinct) <= max(bins, FEW_VALUES):
         return distinct[1:].tolist(), distinct.tolist()
-    if len(distinct) < 2:
-        return distinct.tolist(), []
     # A quantile that falls on the lowest value would leave its bin empty.
     quantiles = np.maximum(ranked[np.arange(1, bins) * len(ranked) // bins], distinct[1])
     spread = ranked[len(ranked) * 3 // 4] - ranked[len(ranked) // 4] or distinct[1] - distinct[0]

@@ -108,6 +108,9 @@ def _curves(context: Context, study: Study, rule: Sides, timed: TimedOutcome | N
 
 
 def _verdict(question: OneRule, row: dict[str, Any]) -> str:
+    if row["difference"] > 0 if question.lower else row["difference"] < 0:
+        sought, seen = ("lower", "higher") if question.lower else ("higher", "lower")
+        return f"The tests here look for a {sought} risk, so they say nothing of this {seen} one."
     if not question.prespecified:
         return f"Alone it has {wording.p_value(row['p'])}, which makes no allowance for a search."
     grade = "is confirmed" if row["evidence"] == CONFIRMED else "is not confirmed"

@@ -54,6 +54,8 @@ def contrasts(one: Risk, other: Risk) -> dict[str, np.ndarray]:
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         ratio = np.where(other.estimate > 0, one.estimate / other.estimate, np.nan)
         spread = np.exp(Z95 * np.sqrt(one.variance / one.estimate**2 + other.variance / other.estimate**2))
+        # A risk of 100% has an estimated variance of zero, which would make the interval far too narrow.
+        spread[(one.estimate == 1) | (other.estimate == 1)] = np.nan
         return {
             "ratio": ratio,
             "ratio_low": ratio / spread,

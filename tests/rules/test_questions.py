@@ -148,6 +148,11 @@ def test_one_rule_from_every_side(simulated):
     assert as_question(answer.provenance.question).fields() == answer.provenance.question
 
 
+def test_a_rule_that_points_the_other_way_says_so(trial):
+    assert "say nothing of this lower one" in ask(trial, "rule", antecedent='treated == "yes"').headline
+    assert "p < 0.001" in ask(trial, "rule", antecedent='treated == "yes"', lower=True).headline
+
+
 def test_the_adjusted_odds_ratio_is_logistic_regressions(trial):
     odds = ask(trial, "rule", antecedent='smokes == "yes"', covariates=["years", "treated"]).tables["odds"]
     frame = trial.patients.assign(case=(trial.patients["ill"] == "yes").astype(int))

@@ -43,16 +43,16 @@ def _rows(answer: Answer) -> pd.DataFrame:
 def _columns(answer: Answer) -> list[Column]:
     names = [
         name if name in answer.provenance.groups else usual
-        for name, usual in zip(answer.facts["groups"], ("first", "second"), strict=True)
+        for name, usual in zip(answer.facts["groups"], ("1st", "2nd"), strict=True)
     ]
     measure = "Risk" if answer.facts["timed"] else "Share"
     return [
         *side_columns(answer.tables["contrasts"]),
-        Column("n_first", f"n in {names[0]}", "count", width=76),
-        Column("risk_first", f"{measure} in {names[0]}", "percent", digits=0, width=84),
-        Column("n_second", f"n in {names[1]}", "count", width=76),
-        Column("risk_second", f"{measure} in {names[1]}", "percent", digits=0, width=84),
         ADJUSTED_P,
+        Column("n_first", f"n in {names[0]}", "count", width=76),
+        Column("risk_first", f"{measure} in {names[0]}", "percent", digits=0, width=90),
+        Column("n_second", f"n in {names[1]}", "count", width=76),
+        Column("risk_second", f"{measure} in {names[1]}", "percent", digits=0, width=90),
         Column(
             "p_interaction",
             "Own effect p",

@@ -49,7 +49,11 @@ def _measures(answer: Answer, _: Options) -> pd.DataFrame:
         "Risk ratio": _estimate(rule, "ratio", lambda ratio: wording.number(ratio, 2)),
         "Difference, in points": _estimate(rule, "difference", lambda difference: wording.number(100 * difference)),
         "Fisher's test, one-sided": wording.p_value(rule["p"]),
-        **({"Log-rank test, one-sided": wording.p_value(rule["p_logrank"])} if answer.facts["timed"] else {}),
+        **(
+            {"Log-rank test to the horizon, one-sided": wording.p_value(rule["p_logrank"])}
+            if answer.facts["timed"]
+            else {}
+        ),
     }
     return pd.DataFrame({"measure": list(rows), "value": list(rows.values())})
 
@@ -130,10 +134,10 @@ SELECTED = Panel(
         Text("antecedent", "Selected rule: if", help=SYNTAX),
         Text("consequent", "Then", help="A condition, or the name of an event."),
         HORIZON,
+        Switch("lower", "Test for a lower risk"),
     ],
     expert=[
         Text("condition", "Only where", placeholder="Everyone", help=SYNTAX),
-        Switch("lower", "Test for a lower risk"),
     ],
     views=[
         Custom(
