@@ -40,9 +40,9 @@ def cedent(kinds: dict[str, tuple[str, int]], longest: int, shortest: int = 1) -
 
 
 def cleverminer_rules(frame: pd.DataFrame, base: int, confidence: float, **cedents: dict) -> pd.DataFrame:
-    from cleverminer import cleverminer
-
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        from cleverminer import cleverminer
+
         miner = cleverminer(df=frame.copy(), proc="4ftMiner", quantifiers={"Base": base, "conf": confidence}, **cedents)
     tables = [miner.get_fourfold(number + 1) for number in range(miner.get_rulecount())]
     return pd.DataFrame(tables, columns=list("abcd"))
