@@ -9,8 +9,8 @@ from analytics.study.stulong.columns import NO_YES, Decoded, RawTable
 
 DISORDERS = {
     "HYPERSD": ("combined_hypertension", "Combined hypertension (ever)"),
-    "HYPERS": ("systolic_hypertension", "Systolic hypertension"),
-    "HYPERD": ("diastolic_hypertension", "Diastolic hypertension"),
+    "HYPERS": ("systolic_hypertension", "Isolated systolic hypertension"),
+    "HYPERD": ("diastolic_hypertension", "Isolated diastolic hypertension"),
     "HYPCHL": ("high_cholesterol", "High cholesterol (ever)"),
     "HYPTGL": ("high_triglycerides", "High triglycerides (ever)"),
 }
@@ -33,5 +33,6 @@ def decode_visits(raw: RawTable, height: pd.Series) -> Decoded:
     examination.decode_leisure(into, raw)
     examination.decode_symptoms(into, raw, raw["DUSN"])
     for column, (name, label) in DISORDERS.items():
-        into.nominal(name, label, raw[column], NO_YES, block="disorders")
+        remark = "No in a man who has ever had combined hypertension." if label.startswith("Isolated") else ""
+        into.nominal(name, label, raw[column], NO_YES, block="disorders", description=remark)
     return into
