@@ -111,6 +111,7 @@ def test_another_encoding_is_asked_for_and_then_read(write, encoding):
         ("", "empty"),
         ("age,sex\n", "no rows"),
         ("50,1,2\n61,0,3\n", "Add a row of names"),
+        ('age,sex\n50,"m\n51,f\n52,m\n', "“sex” .* quote in row 2 that is not closed"),
         ("age,age\n50,51\n", "more than one column called “age”"),
         ("age,sex\n50,m\n51,f\n52,m,x\n53,f\n", "Row 4 .* 3 cells"),
     ],
@@ -118,6 +119,12 @@ def test_another_encoding_is_asked_for_and_then_read(write, encoding):
 def test_a_broken_table_gets_a_sentence(table, text, message):
     with pytest.raises(UserError, match=message):
         table(text)
+
+
+def test_what_only_looks_like_padding_is_data(table):
+    assert table("dose\n1,5\n0,435\n").patients["dose"].tolist() == [1.5, 0.435]
+    assert len(table("health,crp,urine\ngood,-,-\npoor,2.5,+\ngood,3,-\naverage,4.5,+\n")) == 4
+    assert list(table("id,2019,2020\n1,5.5,6.1\n2,4.4,3.9\n").variables) == ["2019", "2020"]
 
 
 def test_line_breaks_in_quotes_far_down_a_large_file(table):

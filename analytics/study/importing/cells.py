@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from analytics.errors import UserError
 from analytics.study.importing.categories import in_natural_order, spellings
 from analytics.study.importing.dates import days_of, read_dates
 from analytics.study.importing.description import NO_CHOICES, Column, as_text
+from analytics.study.importing.factorising import factorise
 from analytics.study.importing.limits import MOST_CATEGORIES
 from analytics.study.importing.numbers import Unreadable, read_numbers, read_with
 from analytics.study.importing.table import MISSING, Table
@@ -28,18 +28,6 @@ _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
 def tidy(value: Any) -> str:
     text = " ".join(unicodedata.normalize("NFC", str(as_text(value))).translate(_INVISIBLE).split())
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
-
-
-def _small_codes(column: pd.Series) -> tuple[np.ndarray, list[Any]] | None:
-    """Whole numbers from 0 to 15 with no missing value are their own places, which saves hashing them."""
-    if not isinstance(column.dtype, np.dtype) or column.dtype.kind not in "iuf":
-        return None
-    values = column.to_numpy()
-    with np.errstate(invalid="ignore"):
-        places = values.astype(np.uint8)
-    if not len(values) or (top := int(places.max())) > 15 or not np.array_equal(places, values):
-        return None
-    return places, [code if (places == code).any() else "" for code in range(top + 1)]
 
 
 @lru_cache(maxsize=1000)
@@ -65,7 +53,7 @@ class Cells:
     @cached_property
     def distinct(self) -> tuple[np.ndarray, list[str]]:
         """Each row's place among the cleaned texts. A missing value's text is empty, and so is the last one."""
-        places, values = self._factorised
+        places, values = self.table.once(factorise, self.name)
         missing = MISSING | {tidy(code).casefold() for code in self.choices.missing}
         recode = {tidy(old).casefold(): tidy(new) for old, new in self.choices.recode.items()}
         kept = set(self.choices.categories)
@@ -75,21 +63,6 @@ class Cells:
             return "" if text.casefold() in missing and text not in kept and new == text else new
 
         return places, [*(cleaned(tidy(value)) for value in values), ""]
-
-    @cached_property
-    def _factorised(self) -> tuple[np.ndarray, list[Any]]:
-        if isinstance(self.raw.dtype, pd.CategoricalDtype):
-            return self.raw.array.codes, self.raw.dtype.categories.tolist()
-        if codes := _small_codes(self.raw):
-            return codes
-        try:
-            if self.raw.dtype == "str":
-                encoded = pa.chunked_array(pa.array(self.raw.array)).dictionary_encode().combine_chunks()
-                return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary.to_pylist()
-            places, values = self.raw.array.factorize()
-            return places, values.tolist()
-        except (TypeError, NotImplementedError):
-            raise UserError(f"“{self.name}” in {self.table.name} holds lists, not single values.") from None
 
     @cached_property
     def counts(self) -> np.ndarray:

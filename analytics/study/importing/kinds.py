@@ -118,7 +118,8 @@ def _of_written_numbers(cells: Cells, numbers: set[str], texts: set[str]) -> Col
     if plain != texts:
         # As in 0, 1, 2, “3+”: the first few codes, and words for the rest.
         counted = any(plain == set(map(str, range(first, first + len(plain)))) for first in (0, 1))
-        return "nominal" if counted and len(plain) <= MOST_CODES else "numeric"
+        below_a_limit = plain and any(text[0] in "<≤" for text in numbers)
+        return "nominal" if counted and len(plain) <= MOST_CODES and not below_a_limit else "numeric"
     return "numeric" if len(texts) > MOST_CODES else _of_numbers(cells)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,9 @@ from analytics.study.importing.numbers import NO_VALUE, is_unit, looks_like_numb
 
 MISSING = frozenset(["", "?", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "#null!", "<na>", "\\n"])
 """In any case. “None” is not among them, because it is an answer."""
+Result = TypeVar("Result")
 LINES_SEARCHED = 200
+_YEAR = re.compile(r"(19|20)\d\d")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|celkem|součet|průměr):?", re.IGNORECASE)
 
 
@@ -54,12 +56,16 @@ class Table:
         return dict(self.frame.items())
 
     def identifiers(self, name: str) -> pd.Index:
-        if name not in self._identifiers:
-            self._identifiers[name] = read_identifiers(self.name, self.column(name))
-        return self._identifiers[name]
+        return self.once(read_identifiers, name)
+
+    def once(self, read: Callable[[str, pd.Series], Result], name: str) -> Result:
+        """A pass over a whole column, kept for the guess, the review and each correction that follows."""
+        if (read, name) not in self._kept:
+            self._kept[read, name] = read(self.name, self.column(name))
+        return self._kept[read, name]
 
     @cached_property
-    def _identifiers(self) -> dict[str, pd.Index]:
+    def _kept(self) -> dict[Any, Any]:
         return {}
 
     def column(self, name: str) -> pd.Series:
@@ -112,14 +118,20 @@ def _units(frame: pd.DataFrame) -> dict[str, str]:
         return {}
     columns = zip(frame, *rows, strict=True)
     units = {name: top for name, top, *below in columns if top and any(map(looks_like_number, below))}
-    only_dashes = set(rows[0]) <= {"", *NO_VALUE}
+    only_dashes = "" in rows[0] and set(rows[0]) <= {"", *NO_VALUE}
     return units if only_dashes or any(map(is_unit, units.values())) else {}
 
 
 def _is_summary(frame: pd.DataFrame) -> bool:
-    first = frame.iloc[-1].dropna().head(1)
-    return any(
-        _SUMMARY.fullmatch(str(cell).strip()) and (frame[name] == cell).sum() == 1 for name, cell in first.items()
+    """Whether the last row starts with a word like “Total”. “Average” may also be one category among others."""
+    name, cell = next(
+        (name, str(cell).strip()) for name, cell in frame.iloc[-1].items() if pd.notna(cell) and cell != ""
+    )
+    if not _SUMMARY.fullmatch(cell):
+        return False
+    above = frame[name].iloc[:-1].astype("str").str.strip()
+    return not (above == cell).any() and (
+        above.is_unique or looks_like_number(str(above.iloc[0])) or _blank(frame.iloc[-1].astype("str")).any()
     )
 
 
@@ -144,7 +156,7 @@ def header_row(table: str, rows: Sequence[Sequence[Any]]) -> int:
     while len(places) > 2 and _heads(*(filled[place] for place in places[:6])):
         places.pop(0)
     place = places[0]
-    if sum(map(looks_like_number, filled[place])) > len(filled[place]) / 2:
+    if sum(looks_like_number(cell) and not _YEAR.fullmatch(cell) for cell in filled[place]) > len(filled[place]) / 2:
         raise UserError(
             f"Row {place + 1} of {table} holds numbers, such as {next(filter(looks_like_number, filled[place]))}, "
             "where the names of the columns should be. Add a row of names above the data."
