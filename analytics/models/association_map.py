@@ -68,7 +68,7 @@ def _label(study: Study, source: str) -> str:
 def _headline(cells: pd.DataFrame, study: Study) -> str:
     found, tried = cells[cells["beats_guessing"]], wording.count(len(cells), "cell")
     if found.empty:
-        return f"Nothing beats guessing in any of the {tried}, once the number of learners and cells is allowed for."
+        return f"Nothing beats guessing in {tried}, once the number of learners and cells is allowed for."
     best = found.loc[((found["skill"] - found["skill_chance"]) / (1 - found["skill_chance"])).idxmax()]
     where = f" in {best['group']}" if cells["group"].nunique() > 1 else ""
     source = wording.in_sentence(best["source_label"]) + (" variables" if best["source"] in study.blocks else "")

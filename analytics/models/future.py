@@ -4,17 +4,18 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 
 from analytics import wording
 from analytics.core import Answer, Context, Names
 from analytics.errors import NotEnoughData, unknown
+from analytics.models.disorders import LEEWAY
 from analytics.models.settings import PUBLISHED, Cell, Horizon, Survey
 from analytics.models.verdict import skill_text
 from analytics.study import Study
 from analytics.study.recipes import NO_YES, recipe_name
 
-USUAL_TARGETS = 8
+USUAL_TARGETS = 4
 Horizons = Annotated[
     tuple[Horizon, ...], BeforeValidator(lambda value: (value,) if isinstance(value, int | float) else value)
 ]
@@ -28,7 +29,8 @@ class FutureDisorders(Survey):
     for_classes = (*PUBLISHED, "logistic")
 
     targets: Names = ()
-    horizons: Horizons = Field((10, 20), min_length=1)
+    horizons: Horizons = ()
+    """By default ten and twenty years, or what the study's follow-up and visits allow."""
     predictors: Names = ()
     only_new: bool = True
     """Leaves out those who had a disorder at entry. The published study kept them."""
@@ -42,7 +44,7 @@ class FutureDisorders(Survey):
                 raise unknown("event or no-or-yes measurement", name, possible)
             recipe = "within" if name in study.events else "develops" if self.only_new else "at_visit"
             landmark = [start] if name in study.events and (start := study.events[name].start) else []
-            for horizon in sorted(set(self.horizons)):
+            for horizon in sorted(set(self.horizons or usual_horizons(study))):
                 target = recipe_name(recipe, name, horizon, *landmark)
                 columns = {"target": target, "target_label": possible[name], "horizon": horizon}
                 cells.append(Cell(columns, target, self.predictors, horizon))
@@ -54,7 +56,7 @@ class FutureDisorders(Survey):
         return survey(self, context, self.cells(context.study), _headline)
 
     def methods(self, study: Study) -> str:
-        horizons = wording.listing(f"{years:g}" for years in self.horizons)
+        horizons = wording.listing(f"{years:g}" for years in self.horizons or usual_horizons(study))
         affected = "left out" if self.only_new else "kept for disorders, as published, and left out for events"
         return (
             f"Disorders were read at the visit nearest {horizons} years after entry, within a year, so they describe "
@@ -76,9 +78,23 @@ def usual_horizon(study: Study) -> float:
     return next((horizon for horizon in (10, 5, 3, 2, 1, 0.5, 0.25) if horizon <= reach), 0.1)
 
 
+def usual_horizons(study: Study) -> list[float]:
+    """The usual horizon and its double; but if hardly anyone has a visit then, the two years with the most visits."""
+    horizon, times = usual_horizon(study), study.visits["time"]
+    busiest = times[times > LEEWAY].round().value_counts().index[:2]
+    if len(busiest) and ((times - horizon).abs() <= LEEWAY).sum() < len(study) / 20:
+        return sorted(busiest.tolist())
+    return [horizon, 2 * horizon]
+
+
 def usual_targets(study: Study) -> list[str]:
     suggested = study.about.suggested
-    if not (targets := [*suggested.disorders, *suggested.diagnoses] or list(foreseeable(study))[-USUAL_TARGETS:]):
+    flags = [name for name in foreseeable(study) if name not in study.events]
+    targets = [
+        *(suggested.disorders or flags[:USUAL_TARGETS]),
+        *(suggested.diagnoses or list(study.events)[:USUAL_TARGETS]),
+    ]
+    if not targets:
         raise NotEnoughData("This study has no events and no repeated no-or-yes measurements, so nothing lies ahead.")
     return targets
 
@@ -86,7 +102,7 @@ def usual_targets(study: Study) -> list[str]:
 def _headline(cells: pd.DataFrame, study: Study) -> str:
     found, tried = cells[cells["beats_guessing"]], wording.count(len(cells), "forecast")
     if found.empty:
-        return f"None of {tried} beats guessing, once the number of learners and outcomes is allowed for."
+        return f"Nothing beats guessing in {tried}, once the number of learners and outcomes is allowed for."
     best = found.loc[found["skill_low"].idxmax()]
     where = f" in {best['group']}" if cells["group"].nunique() > 1 else ""
     return (

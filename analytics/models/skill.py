@@ -16,6 +16,11 @@ the variance of a score under chance, and a test that ignores it finds skill in 
 
 def shares_below(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each score in each column, the weighted share of patients who score lower, ties counting half."""
+    if scores.shape[1] == 2:
+        # Scores near 1 round to a tie. Log odds keep their order, and give both classes the same AUC.
+        with np.errstate(divide="ignore"):
+            second = shares_below(np.diff(np.log(scores)), weights)
+        return np.hstack([1 - second, second])
     shares = np.empty(scores.shape)
     for position, column in enumerate(scores.T):
         tie = np.unique(column, return_inverse=True)[1]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analytics import wording
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData, UserError
 from analytics.models import verdict
@@ -46,7 +47,9 @@ def survey(question: Survey, context: Context, cells: Sequence[Cell], headline: 
     table["p_adjusted"] = learners.groupby("cell")["p_adjusted"].min()
     table["beats_guessing"] = table.index.isin(learners.loc[learners["beats_guessing"], "cell"])
     learners = table[["group", *cells[0].columns]].join(learners.set_index("cell"), how="inner").reset_index(drop=True)
-    notes = [Note(text=f"P-values are adjusted for all {len(learners):,} tests: every learner in every cell.")]
+    notes = [
+        Note(text=f"P-values are adjusted for {wording.count(len(learners), 'test')}: every learner in every cell.")
+    ]
     notes += [Note(text=text) for text in remarks]
     answer = Answer({"cells": table, "learners": learners}, notes=tuple(notes), facts=facts)
     return replace(answer, headline=headline(table.dropna(subset="skill"), context.study))

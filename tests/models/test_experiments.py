@@ -11,6 +11,7 @@ from analytics.models.association_map import AssociationMap
 from analytics.models.catalogue import candidates_for
 from analytics.models.classifiers import Classifiers
 from analytics.models.disorders import at_visit
+from analytics.models.future import usual_horizons
 from analytics.models.task import make_task
 from analytics.models.validation import in_turn
 
@@ -147,6 +148,12 @@ def test_forecasts_account_for_everyone(simulated):
     reasons = ["already_affected", "dead", "not_examined_then", "never_followed_up", "lost_before_the_horizon"]
     assert len(cells) == 16
     assert (cells[["patients", *reasons]].sum(axis=1) == len(analytics.Subgroup(group="RG").select(simulated))).all()
+
+
+def test_horizons_follow_the_visits_where_nobody_is_seen_at_ten_years(simulated):
+    assert usual_horizons(simulated) == [10, 20]
+    visits = pd.DataFrame({"patient": [0, 0, 1, 1, 1], "time": [5.9, 12.1, 3.0, 6.2, 11.8]})
+    assert usual_horizons(replace(simulated, visits=visits)) == [6, 12]
 
 
 def test_a_disorder_is_read_at_the_nearest_visit_within_a_year(simulated):

@@ -142,6 +142,11 @@ def test_noise_is_rarely_called_skill(learner, counts):
     assert np.mean(np.less(p, 0.25)) > 0.05
 
 
+def test_two_classes_share_one_auc_when_scores_round_to_one():
+    scores, members = np.array([[1e-30, 1.0], [1e-20, 1.0], [0.5, 0.5]]), np.eye(2)[[1, 0, 0]]
+    np.testing.assert_allclose(skill.class_aucs(skill.shares_below(scores, np.ones(3)), members, np.ones(3)), 1)
+
+
 def test_the_auc_interval_covers_and_never_collapses():
     random = np.random.default_rng(0)
     aucs = (random.normal(1, 1, (2000, 20, 1)) > random.normal(0, 1, (2000, 1, 80))).mean(axis=(1, 2))

@@ -52,14 +52,13 @@ def forest(answer: Answer, rows: pd.DataFrame, measure: str) -> go.Figure:
         xaxis={
             "title": f"{wording.capitalised(measure)} for unseen {answer.facts['people']}, with 95% interval",
             "range": [max(low, -1) - 0.02, high + 0.02],
-            "domain": [0, 0.66 if "remark" in rows else 0.84],
             "showgrid": True,
         },
         yaxis=parts.rows_axis([wrapped(label, 55) for label in labels]),
         shapes=[line],
         annotations=[caption, *remarks],
         legend={"y": 1, "yref": "container", "yanchor": "top"},
-        margin={"t": 56},
+        margin={"t": 56, "r": 290 if "remark" in rows else 170},
     )
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from analytics import Answer, Study
 from analytics.models.association_map import AssociationMap
-from analytics.models.future import FutureDisorders, foreseeable, usual_horizon, usual_targets
+from analytics.models.future import FutureDisorders, foreseeable, usual_horizons, usual_targets
 from analytics.models.subsets import SubsetSearch
 from components.figures.models.skill import MOST_SUBSETS, subset_skill
 from components.figures.models.surveys import forecast_label, forecast_skill, heat_map, open_forecast
@@ -92,8 +92,7 @@ SUBSETS = Panel(
 
 
 def _ahead(study: Study) -> Settings:
-    horizon = usual_horizon(study)
-    return {"targets": usual_targets(study), "horizons": [horizon, 2 * horizon]}
+    return {"targets": usual_targets(study), "horizons": usual_horizons(study)}
 
 
 def _who(answer: Answer, _: Options) -> pd.DataFrame:
