@@ -95,7 +95,7 @@ def _at_visit(study: Study, measurement: str, years: float, *, only_new: bool) -
     unseen = values.isna().to_numpy() & ~affected
     death = study.events.get(DEATH)
     dead = unseen & (death.status == HAPPENED) & (death.time <= years + LEEWAY) if death else np.zeros_like(unseen)
-    left_out = {"already affected": affected, "dead": dead, "not examined then": unseen & ~dead}
+    left_out = {"already affected": affected, "dead": dead, "not measured then": unseen & ~dead}
     text = (
         f"Only {study.about.people} examined within a year of the horizon count. They are survivors who stayed, "
         "so scores at different horizons describe different people."

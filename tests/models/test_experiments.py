@@ -145,7 +145,7 @@ def test_subset_search_names_the_variable_that_carries_the_effect(flat):
 
 def test_forecasts_account_for_everyone(simulated):
     cells = ask(simulated, "future_disorders", "RG", learners="naive_bayes").tables["cells"]
-    reasons = ["already_affected", "dead", "not_examined_then", "never_followed_up", "lost_before_the_horizon"]
+    reasons = ["already_affected", "dead", "not_measured_then", "never_followed_up", "lost_before_the_horizon"]
     assert len(cells) == 16
     assert (cells[["patients", *reasons]].sum(axis=1) == len(analytics.Subgroup(group="RG").select(simulated))).all()
 

@@ -16,7 +16,7 @@ from components.widgets.views import Options
 _LEFT_OUT = {
     "already_affected": "Already affected",
     "dead": "Dead",
-    "not_examined_then": "Not examined then",
+    "not_measured_then": "Not measured then",
     "never_followed_up": "Never followed",
     "lost_before_the_horizon": "Lost",
 }
