@@ -37,8 +37,8 @@ def listing(words: Iterable[str], last: str = "and") -> str:
 
 
 def in_sentence(label: str) -> str:
-    """A label without its leading capital, unless it starts with an abbreviation such as BMI."""
-    return label[0].lower() + label[1:] if label[1:2].islower() else label
+    """A label without its leading capital, unless it starts with an abbreviation or a name such as HeartRate."""
+    return label[0].lower() + label[1:] if label[1:].partition(" ")[0].islower() else label
 
 
 def capitalised(text: str) -> str:

@@ -91,7 +91,7 @@ class Study:
         return bool(self._lineage(one) & self._lineage(other))
 
     def safe_predictors(self, target: str) -> list[str]:
-        return [name for name in self.variables if not self.leaks(name, target)]
+        return [name for name, each in self.variables.items() if not (each.administrative or self.leaks(name, target))]
 
     def _lineage(self, name: str) -> set[str]:
         sources = self.variables[name].derived_from if name in self.variables else ()

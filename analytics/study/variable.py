@@ -28,6 +28,8 @@ class Variable(BaseModel):
     known_at: float = AT_ENTRY
     """Years after entry at which the value is known."""
     derived_from: tuple[str, ...] = ()
+    administrative: bool = False
+    """It describes the study, not the patient, so it is a predictor only when named."""
     other_unit: tuple[str, float] | None = None
     """A unit for display, and the factor that converts to it."""
     description: str = ""

@@ -32,7 +32,7 @@ def test_a_subgroup_keeps_each_patients_own_visits_and_events(simulated):
 @pytest.mark.parametrize(
     ("target", "kept_out", "allowed"),
     [
-        ("cvd", {"visit_count", "cause_of_death"}, {"age", "cholesterol", "group"}),
+        ("cvd", {"visit_count", "cause_of_death", "entry_year"}, {"age", "cholesterol"}),
         ("bmi", {"bmi", "weight", "height", "overweight_risk", "group"}, {"age", "systolic"}),
         ("smoking", {"smoking_ever", "years_smoked", "smoking_risk"}, {"alcohol"}),
         ("group", {"cholesterol", "cholesterol_risk", "systolic", "smoking"}, {"education"}),

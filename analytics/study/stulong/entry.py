@@ -129,5 +129,6 @@ def _allocation(into: Decoded, raw: RawTable) -> None:
         *(name for name, *_ in _RISK_FLAGS.values()),
         *("triglycerides", "past_infarction", "past_stroke", "past_diabetes", "chest_pain", "leg_pain"),
     )
-    into.nominal("group", "Study group", raw["KONSKUP"], ALLOCATIONS, block="design", derived_from=defining)
-    into.number("entry_year", "Date of entry", raw.decimal_year("ROKVSTUP", "MESVSTUP"), block="design")
+    design: dict[str, Any] = {"block": "design", "administrative": True}
+    into.nominal("group", "Study group", raw["KONSKUP"], ALLOCATIONS, derived_from=defining, **design)
+    into.number("entry_year", "Date of entry", raw.decimal_year("ROKVSTUP", "MESVSTUP"), **design)
