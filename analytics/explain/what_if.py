@@ -40,7 +40,7 @@ def across_visits(case: Case, examinations: pd.DataFrame) -> Answer:
     moving = wording.listing(map(case.label, columns)) if len(columns) <= 4 else f"{len(columns)} measurements"
     sentence = (
         f"With each visit's {moving} in place of the entry values, {_subject(case)} "
-        f"{_range(own)} over {wording.count(len(kept), 'examination')}."
+        f"{_range(own)} across {wording.count(len(kept), 'examination')}."
     )
     return Answer({"by_visit": _long(case, chances, years=years)}, facts={"by_visit": sentence})
 
