@@ -83,7 +83,7 @@ def _place(case: Case, queue: np.ndarray) -> dict[str, Any]:
 
 def _notes(case: Case) -> list[Note]:
     values, notes = case.values, []
-    for column in np.flatnonzero(values["out_of_range"]):
+    for column in np.flatnonzero(values["out_of_range"]).tolist():
         low, high = (short(values[end].iloc[column]) for end in ("low", "high"))
         text = (
             f"{case.variables[column].label} of {case.text(column)} is outside the study's range ({low} to {high}), "

@@ -23,7 +23,7 @@ def from_rules(case: Case, rules: pd.DataFrame, conditions: pd.DataFrame | None)
     else:
         reason = f"{says} because none of its rules holds."
     rivals = [rule for rule in listed if rule["outcome"] != case.verdict and rule["failing"]]
-    rival = min(rivals, key=lambda rule: (-np.nan_to_num(round(rule["chance"], 6)), rule["failing"]), default={})
+    rival: dict = min(rivals, key=lambda rule: (-np.nan_to_num(round(rule["chance"], 6)), rule["failing"]), default={})
     unmet = [test for test in tests if test["rule"] == rival.get("rule") and not test["holds"]]
     if unmet and (not met or rival["chance"] > 1 - FIRM):
         reason += f" The nearest to “{rival['outcome']}” is rule {rival['rule']}, which needs {_tests(unmet)}."

@@ -26,7 +26,7 @@ def why(case: Case, _: Context) -> Answer:
         influence = _influence(case)
         tables |= {"influence": influence} if len(influence) else {}
         because = paragraph.from_influence(case, influence)
-    facts = {
+    facts: dict[str, Any] = {
         "because": because,
         "noise": paragraph.on_noise(case, tables["classes"]),
         "risk": paragraph.on_risk(case, tables["classes"]),
@@ -114,7 +114,7 @@ def _influence(case: Case) -> pd.DataFrame:
     table = {
         "variable": case.table.names,
         "label": [each.label for each in case.variables],
-        "shown": [case.text(column) for column in columns],
+        "shown": [case.text(column) for column in columns.tolist()],
         "towards": judge.classes[case.watched],
         "influence": case.scores[case.watched] - means,
     }

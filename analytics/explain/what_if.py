@@ -68,8 +68,8 @@ def _against_value(case: Case, column: int) -> Answer:
     rows = np.tile(case.row, (len(points), 1))
     rows[:, column] = points
     chances = case.judge.chances(rows, case.spreads)
-    ends = [value_text(variable, point) for point in points[[0, -1]]]
-    change = f"from {ends[0]} to {ends[1]}" if variable.is_numeric else "over its categories"
+    first, last = (value_text(variable, point) for point in points[[0, -1]])
+    change = f"from {first} to {last}" if variable.is_numeric else "over its categories"
     facts = {
         "by_value": f"As {case.label(column)} goes {change}, {_subject(case)} {_range(chances[:, case.watched])}.",
         "varied": variable.name,

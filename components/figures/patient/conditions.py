@@ -60,7 +60,7 @@ def _strip(test: dict[Any, Any], passing: list[tuple], categories: list[str], y:
     def place(x: Any) -> np.ndarray:
         return np.clip((np.asarray(x, dtype=float) - low) / (high - low), 0, 1).round(4)
 
-    traces = [_box(0, 1, y, GRID), *(_box(*place(stretch), y, faded(colour, 0.55)) for stretch in passing)]
+    traces = [_box([0, 1], y, GRID), *(_box(place(stretch), y, faded(colour, 0.55)) for stretch in passing)]
     marks = dict(enumerate(categories)) if len(categories) <= MOST_CATEGORY_LABELS else {}
     marks = {at: wrapped(name, 80 // len(marks)) for at, name in marks.items()} | {at: short(at) for at in edges}
     below = {"textposition": "bottom center", "textfont": {"size": 11, "color": MUTED}}
@@ -83,7 +83,8 @@ def _strip(test: dict[Any, Any], passing: list[tuple], categories: list[str], y:
     ]
 
 
-def _box(start: float, stop: float, y: float, colour: str) -> dict[str, Any]:
+def _box(ends: Any, y: float, colour: str) -> dict[str, Any]:
+    start, stop = ends
     return _area([start, stop, stop, start], y + HALF_STRIP * np.array([-1, -1, 1, 1]), colour)
 
 
