@@ -5,6 +5,7 @@ of permutations is chosen so that the job takes over ten seconds on threads. The
 dask extra.
 """
 
+import logging
 import math
 import os
 import time
@@ -21,7 +22,7 @@ from analytics.workspace.cluster import disconnect
 from benchmarks.harness import Result, real_data, show
 
 JOB_SECONDS = 14
-TRIAL = {"kind": "rules", "max_length": 4, "permutations": 20}
+TRIAL = {"kind": "rules", "max_length": 2, "permutations": 200}
 
 
 def run() -> Iterator[Result]:
@@ -33,7 +34,13 @@ def run() -> Iterator[Result]:
     here, expected = _timed(study, question)
     threads = max(1, joblib.cpu_count() // 2)
     with (
-        LocalCluster(n_workers=2, threads_per_worker=threads, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=threads,
+            host="127.0.0.1",
+            dashboard_address=None,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
         patch.dict(os.environ, COHORTLENS_SCHEDULER=cluster.scheduler_address),
     ):
         _timed(study, TRIAL)

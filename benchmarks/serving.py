@@ -122,7 +122,7 @@ def _requests_of(page: Page, addresses: list[str]) -> list[bytes]:
 @contextmanager
 def _long_job(source: Path) -> Iterator[None]:
     """A rule search with permutations, which keeps every core busy. The server's own runner takes it."""
-    question = analytics.QUESTIONS["rules"](permutations=10_000, max_length=4)
+    question = analytics.QUESTIONS["rules"](permutations=10_000, max_length=2)
     study = analytics.open_study(source)
 
     def poll() -> Working:

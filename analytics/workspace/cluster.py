@@ -18,6 +18,7 @@ from analytics.workspace.version import code_version
 
 PATIENCE_SECONDS = 10
 SHARED_VALUES_KEPT = 4
+TASKS_FOR_EACH_THREAD = 32
 
 _clients: dict[str, Any] = {}
 _connecting = threading.Lock()
@@ -35,12 +36,12 @@ class ClusterMap:
         from distributed import CancelledError, KilledWorker
 
         # Wrapped, so that Dask doesn't look for its own keys and tasks inside an item.
-        parts = [partial(_run, code_version(), function, item) for item in items]
+        parts = [partial(_run, code_version(), function, batch) for batch in _batches(list(items), client)]
         names = [f"{getattr(function, '__name__', 'part').strip('_')}-{uuid.uuid4().hex}" for _ in parts]
         futures = client.map(_call, parts, key=names, shared=self._send(client, shared))
         try:
             for future in futures:
-                yield self._result(client, future)
+                yield from self._result(client, future)
                 future.release()
         except (CancelledError, KilledWorker, OSError) as error:
             raise Unavailable(f"The Dask cluster at {self.address} failed during the job. Check its logs.") from error
@@ -71,14 +72,21 @@ class ClusterMap:
                 _await_a_worker(client, self.address)
 
 
+def _batches(items: list[Any], client: Any) -> list[list[Any]]:
+    """A task costs Dask milliseconds, which is all that one of ten thousand permutations may take."""
+    threads = max(1, sum(client.nthreads().values()))
+    size = max(1, len(items) // (TASKS_FOR_EACH_THREAD * threads))
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
 def _call(part: Callable[[Any], Any], shared: Any) -> Any:
     return part(shared)
 
 
-def _run(version: str, function: Callable[[Any, Any], Any], item: Any, shared: Any) -> Any:
+def _run(version: str, function: Callable[[Any, Any], Any], batch: list[Any], shared: Any) -> list[Any]:
     if version != code_version():
         raise Unavailable("A Dask worker runs other versions of CohortLens or its libraries. Install the same on all.")
-    return function(shared, item)
+    return [function(shared, item) for item in batch]
 
 
 def _connect(address: str) -> Any:

@@ -14,7 +14,7 @@ from tests.workspace.toys import Squares, eventually, toy_study
 
 dask = pytest.importorskip("dask")
 
-SQUARES = [[n * n for n in range(30)]] * 2
+SQUARES = [[n * n for n in range(201)]] * 2
 WORKER = (
     "--host",
     "127.0.0.1",

@@ -109,7 +109,7 @@ class Squares(Question):
 
     def answer(self, context):
         cargo = Cargo(self.folder)
-        rounds = [list(context.map(square_when_allowed, cargo, range(30))) for _ in range(2)]
+        rounds = [list(context.map(square_when_allowed, cargo, range(201))) for _ in range(2)]
         return Answer({}, facts={"rounds": rounds})
 
     def methods(self, study):
