@@ -38,7 +38,9 @@ def workers(tmp_path_factory):
         stack.enter_context(
             dask.config.set({f"distributed.comm.tls.{name}": str(path) for name, path in client.items()})
         )
-        stack.enter_context(pytest.MonkeyPatch.context()).setenv("COHORTLENS_SCHEDULER", address)
+        environment = stack.enter_context(pytest.MonkeyPatch.context())
+        environment.setenv("COHORTLENS_SCHEDULER", address)
+        environment.setenv("DASK_DISTRIBUTED__SCHEDULER__ACTIVE_MEMORY_MANAGER__START", "False")
         stack.enter_context(python(folder / "scheduler", "-m", "dask", "scheduler", *listen, *tls))
         both = [
             stack.enter_context(python(folder / name, "-m", "dask", "worker", address, *WORKER, *tls)) for name in "ab"
