@@ -62,8 +62,8 @@ def _odd_values(variable: Variable, column: pd.Series, scale: Scale | None) -> I
         return
     codes = _stray_codes(values)
     for code in codes:
-        times = wording.count(int(np.sum(values == code)), "time")
-        text = f"{variable.label} is {code:g} {times}, far from its other values. That is likely a code for “missing”."
+        rows = wording.count(int(np.sum(values == code)), "row")
+        text = f"{variable.label} is {code:g} in {rows}, far from its other values. That may be a code for “missing”."
         yield Finding(text, variable.name, (wording.exact(code),))
     if scale:
         low, high = scale.possible

@@ -130,9 +130,8 @@ def _is_summary(frame: pd.DataFrame) -> bool:
     if not _SUMMARY.fullmatch(cell):
         return False
     above = frame[name].iloc[:-1].astype("str").str.strip()
-    return not (above == cell).any() and (
-        above.is_unique or looks_like_number(str(above.iloc[0])) or _blank(frame.iloc[-1].astype("str")).any()
-    )
+    has_gaps = _blank(frame.iloc[-1].astype("str")).any()
+    return not (above == cell).any() and bool(above.is_unique or has_gaps or looks_like_number(str(above.iloc[0])))
 
 
 def is_unnamed(name: str) -> bool:
