@@ -23,7 +23,7 @@ def section(study: Study) -> Section:
         findings.append(Finding(f"Cause of death in {group or 'all groups'}", "poor", ours, verdict))
     method = (
         f"{SERRANO} report poor results, so *no better than guessing* agrees with them. Ours are the best of six "
-        "learners, which is optimistic. The test is of the AUC, so a learner can pass it by ranking men and still "
+        "learners, which is optimistic. The test is of the AUC, so a learner could pass it by ranking men and still "
         "name the cause no more often than guessing. The cases are those of the commonest cause."
     )
     return Section("Cause of death", method, findings)

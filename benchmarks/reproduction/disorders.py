@@ -21,9 +21,8 @@ IN_NG = (
 
 
 def section(study: Study) -> Section:
-    disorders = study.about.suggested.disorders
-    question = {"kind": "future_disorders", "targets": disorders, "learners": PUBLISHED, "only_new": False}
-    pooled = cross_validate(study, question)
+    question = {"kind": "future_disorders", "horizons": [10, 20], "learners": PUBLISHED, "only_new": False}
+    pooled = cross_validate(study, question | {"targets": study.about.suggested.disorders})
     normal = cross_validate(study, question | {"targets": ["systolic_hypertension", "diastolic_hypertension"]}, "NG")
     method = (
         f"{SERRANO} give one rough precision and recall for the perceptron over all groups. We take them to be for the "
@@ -55,7 +54,7 @@ def _pooled(answer: Answer) -> Iterator[Finding]:
         matches = reaches(scores["precision_high"], PRECISION) and reaches(scores["recall_high"], RECALL)
         verdict = of_prediction(cell["cases"], cell["beats_guessing"], matches)
         subject = f"{cell['target_label']} at {cell['horizon']:g} years"
-        yield Finding(subject, f"{PRECISION:.0%}, {RECALL:.0%}", ours, verdict)
+        yield Finding(subject, f"precision {PRECISION:.0%}, recall {RECALL:.0%}", ours, verdict)
 
 
 def _normal(answer: Answer) -> Iterator[Finding]:

@@ -65,7 +65,7 @@ def _cases(answer: Answer) -> Iterator[Finding]:
     counts = rates["case_windows"].tolist()
     theirs, ours = (", ".join(map(str, each)) for each in (CASES_BY_QUINTILE, counts))
     verdict = of_claim(is_near(counts, CASES_BY_QUINTILE))
-    yield Finding("Case counts by quintile of that gradient", theirs, f"{ours} windows", verdict)
+    yield Finding("Cases by quintile of the systolic gradient", theirs, f"{ours} windows", verdict)
 
 
 def _trends(tests: pd.DataFrame, longer: pd.DataFrame) -> Iterator[Finding]:

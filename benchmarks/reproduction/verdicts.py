@@ -23,11 +23,12 @@ RULES = f"""\
 - A **count** or an error replicates if ours is within {TOLERANCE:.0%} of it.
 - A **trend** replicates if our z passes {Z95:.2f} in its direction. Like the paper, this ignores the number of tests.
 - A **score** replicates unless it lies above our 95% interval. The AUC of the number of visits must lie inside it.
-- A **prediction** is *{Verdict.GUESSING}*, whatever was published, unless some learner beats guessing at p < 0.05 after
-  Holm's adjustment ([how](models.md#how-far-to-trust-a-score)). That is a lack of evidence, and proves no absence. One
-  that passes, and has no published figure to match, just *{Verdict.BEATS_GUESSING}*.
-- A trend or prediction with under {FEW_CASES} cases has *{Verdict.TOO_FEW}*. This rule comes first. Where the
-  target is no disease, every man counts as a case."""
+- A **prediction** is *{Verdict.GUESSING}*, whatever was published, unless a learner beats guessing at p < 0.05
+  after Holm's adjustment for all the learners, subsets or cells tried ([how](models.md#how-far-to-trust-a-score)).
+  That is a lack of evidence, which in a small group proves little.
+  One that passes, and has no published figure to match, just *{Verdict.BEATS_GUESSING}*.
+- A trend or prediction with under {FEW_CASES} cases has *{Verdict.TOO_FEW}*. This rule comes first. For habits,
+  activity and cholesterol, every man counts as a case."""
 
 
 def of_claim(holds: bool) -> Verdict:
