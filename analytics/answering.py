@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
+from analytics import wording
 from analytics.core import Answer, Context, Note, Provenance, Question
 from analytics.core.context import Map, Progress
 from analytics.errors import NotEnoughData
@@ -19,6 +20,10 @@ from analytics.workspace.version import PACKAGE, versions
 SIMULATED = (
     "These data are simulated: no finding says anything about real patients. "
     "For the real STULONG cohort, run “cohortlens fetch stulong” or use the Data page."
+)
+REPEATED = (
+    "An identifier that was already seen comes again in {}. Models keep a person's rows in one fold, but counts, "
+    "tests and a holdout take each row as a patient, so intervals may be too narrow."
 )
 
 log = logging.getLogger(__name__)
@@ -108,6 +113,8 @@ class Answerer:
         notes = list(answer.notes)
         if landmark := max((event.start for event in cohort.events.values()), default=0):
             notes.append(Note(text=f"Events are counted from year {landmark:g}, among those still at risk then."))
+        if repeats := context.study.repeated_rows:
+            notes.append(Note(text=REPEATED.format(wording.count(repeats, "row")), level="caution"))
         if about.simulated:
             notes.append(Note(text=SIMULATED, level="caution"))
         return replace(answer, provenance=provenance, notes=tuple(dict.fromkeys(notes)), cached=False)

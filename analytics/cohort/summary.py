@@ -34,7 +34,7 @@ class Summary(Question):
 
 
 def _dictionary(table: pd.DataFrame, catalogue: Mapping[str, Variable]) -> pd.DataFrame:
-    """A categorical variable has a mean only if all its categories are numbers."""
+    """A categorical variable has a mean only if its categories are numbers, or true and false."""
     rows = []
     for name, variable in catalogue.items():
         known, numbers = int(table[name].count()), _numbers(table[name], variable)
@@ -58,6 +58,8 @@ def _dictionary(table: pd.DataFrame, catalogue: Mapping[str, Variable]) -> pd.Da
 def _numbers(column: pd.Series, variable: Variable) -> pd.Series:
     if variable.is_numeric or pd.to_numeric(pd.Series(variable.categories), errors="coerce").notna().all():
         return column.astype(float)
+    if {category.lower() for category in variable.categories} <= {"false", "true"}:
+        return column.map(lambda category: category.lower() == "true", na_action="ignore").astype(float)
     return pd.Series(dtype=float)
 
 

@@ -37,7 +37,8 @@ class ModelChoice(Question):
         variable = study.variables.get(target) or study.measurements.get(target)
         if variable and variable.is_numeric and target not in study.events:
             raise UserError(f"{variable.label} is a number. Choose an outcome that has categories, or an event.")
-        key = [name for name in study.about.suggested.key_variables if not study.leaks(name, target)]
+        safe = study.safe_predictors(target)
+        key = [name for name in study.about.suggested.key_variables if name in safe]
         fields = self.choice() | {"target": target, "predictors": self.predictors or key}
         del fields["learner"]
         return Classifiers(**fields, learners=learners or (self.learner,))

@@ -18,7 +18,7 @@ def default_number(study: Study, defining: Sequence[str], taken: str = "") -> st
     key = study.about.suggested.key_variables
     names = [
         name
-        for name in dict.fromkeys([*key, *study.variables])
+        for name in dict.fromkeys([*key, *study.predictors()])
         if study.variables[name].is_numeric and name != taken and study.patients[name].nunique() > 1
     ]
     if not names:

@@ -16,12 +16,13 @@ class Ensemble(BaseEstimator):
     The record comes from patients whom the learner had not seen, smoothed by one patient shared out by the prior.
     """
 
-    def fit(self, said: Mapping[str, np.ndarray], target: Target) -> Self:
-        """`said` holds each learner's out-of-fold class positions."""
+    def fit(self, said: Mapping[str, np.ndarray], target: Target, weights: np.ndarray) -> Self:
+        """`said` holds each learner's out-of-fold class positions. The weights make up for those lost to follow-up."""
         classes = len(target.classes)
         self.learners_, self.classes_ = list(said), np.array(target.classes)
-        self.prior_ = target.counts / len(target)
-        cells = [np.bincount(votes * classes + target.values, minlength=classes**2) for votes in said.values()]
+        self.prior_ = np.bincount(target.values, weights, classes) / weights.sum()
+        self.times_ = np.array([np.bincount(votes, minlength=classes) for votes in said.values()])
+        cells = [np.bincount(votes * classes + target.values, weights, classes**2) for votes in said.values()]
         self.record_ = np.reshape(cells, (len(said), classes, classes))
         return self
 
@@ -48,7 +49,7 @@ class Ensemble(BaseEstimator):
         rows = []
         for position, name in enumerate(self.learners_):
             vote = (position, self.classes_.tolist().index(said[name]))
-            record = {"precision": self.precision_[vote], "times": self.record_[vote].sum()}
+            record = {"precision": self.precision_[vote], "times": self.times_[vote]}
             for label, chance in zip(self.classes_.tolist(), self.trust_[vote], strict=True):
                 rows.append({"learner": name, "says": said[name], **record, "class": label, "chance": chance})
         return pd.DataFrame(rows)

@@ -8,7 +8,13 @@ from analytics.models.table import Table, Target
 
 
 def assign_folds(target: Target, folds: int = 3, seed: int = 0) -> np.ndarray:
-    """The fold of each patient. Classes are dealt out in turn, in random order within each; numbers at random."""
+    """The fold of each patient. Classes are dealt out in turn, in random order within each; numbers at random.
+
+    A person's later rows follow the first.
+    """
+    if target.persons is not None:
+        _, first, person = np.unique(target.persons, return_index=True, return_inverse=True)
+        return assign_folds(Target(target.values[first], target.classes), folds, seed)[person]
     order = np.random.default_rng(seed).permutation(len(target))
     if not target.is_numeric:
         order = order[np.argsort(target.values[order], kind="stable")]

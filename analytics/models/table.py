@@ -74,6 +74,8 @@ class Target:
     """int64 positions in `classes`, or float64 numbers. None is missing."""
     classes: list[Any]
     """Empty for a numeric target."""
+    persons: np.ndarray | None = None
+    """Rows with the same number belong to one person, and so to one fold."""
 
     @classmethod
     def of(cls, data: Any) -> Self:
@@ -100,7 +102,7 @@ class Target:
         return np.bincount(self.values, minlength=len(self.classes))
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(self, values=self.values[rows])
+        return replace(self, values=self.values[rows], persons=None if self.persons is None else self.persons[rows])
 
 
 def _positions(codes: np.ndarray) -> np.ndarray:

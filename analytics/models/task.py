@@ -1,7 +1,7 @@
 """What is to be predicted from what, and for whom."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,17 +55,19 @@ def make_task(study: Study, target: str, predictors: Iterable[str] = (), horizon
             left_out[TOO_RARE] = int(rare.sum())
             listed = wording.listing(f"“{name}” ({study.count(n)})" for name, n in rare.items())
             notes.append(Note(text=f"Too rare for {folds} folds, and so left out: {listed}.", level="caution"))
-    if len(rows) < (fewest := max(FEWEST_PATIENTS, 2 * folds)):
+    persons = None if study.persons is None else study.persons[rows]
+    if (n := len(rows if persons is None else np.unique(persons))) < (fewest := max(FEWEST_PATIENTS, 2 * folds)):
         raise NotEnoughData(
-            f"{outcome.variable.label} is known for {study.count(len(rows))} here, and {folds} folds need {fewest}."
+            f"{outcome.variable.label} is known for {study.count(n)} here, and {folds} folds need {fewest}."
         )
     known = outcome.values.iloc[rows]
     if known.nunique() < 2:
         raise NotEnoughData(f"{outcome.variable.label} is the same for everyone here, so there is nothing to predict.")
     names, cautions = _predictors(study, outcome, list(predictors))
+    encoded = Target.of(known if outcome.variable.is_numeric else known.cat.remove_unused_categories())
     return Task(
         table=Table.of(study.patients[names]).take(rows),
-        target=Target.of(known if outcome.variable.is_numeric else known.cat.remove_unused_categories()),
+        target=replace(encoded, persons=persons),
         weights=outcome.weights[rows] / outcome.weights[rows].mean(),
         rows=rows,
         outcome=outcome,
@@ -85,8 +87,7 @@ def _check_classes(outcome: Outcome, counts: dict[str, int], folds: int, study: 
 
 def _predictors(study: Study, outcome: Outcome, asked: list[str]) -> tuple[list[str], list[Note]]:
     """A variable that leaks the target is used only if it is asked for by its own name."""
-    candidates = study.expand(asked) if asked else list(study.variables)
-    candidates = [name for name in candidates if name not in (outcome.source, outcome.variable.name)]
+    candidates = [name for name in study.predictors(asked) if name not in (outcome.source, outcome.variable.name)]
     leaking = {name for name in candidates if outcome.is_leaked_by(study, name)}
     wide = [name for name in candidates if len(study.variables[name].categories) > MOST_CATEGORIES]
     names = [name for name in candidates if name not in wide and (name in asked or name not in leaking)]

@@ -132,7 +132,7 @@ def _assemble(result: Validation, plan: Plan, fits: dict[str, dict], settings: V
             inner = {name: plan.inner_scores(fits[name], repeat, fold) for name in rivals}
             choice = max(rivals, key=lambda name: sum(_merit(task, *half) for half in inner[name]))
         if with_ensemble:
-            models[ENSEMBLE] = _ensemble(inner, task.target)
+            models[ENSEMBLE] = _ensemble(inner, task)
             said = {name: _said(scores[name][held_out], classes) for name in rivals}
             scores[ENSEMBLE][held_out] = models[ENSEMBLE].predict_proba(said)
         result.choices.append(choice)
@@ -160,7 +160,7 @@ def _merit(task: Task, rows: np.ndarray, scores: np.ndarray) -> float:
     return np.nansum(class_aucs(shares_below(scores, weights), members, weights) * (weights @ members))
 
 
-def _ensemble(inner: dict[str, list[tuple]], target: Target) -> Ensemble:
+def _ensemble(inner: dict[str, list[tuple]], task: Task) -> Ensemble:
     rows = np.concatenate([rows for rows, _ in next(iter(inner.values()))])
     said = {name: np.concatenate([scores.argmax(axis=1) for _, scores in halves]) for name, halves in inner.items()}
-    return Ensemble().fit(said, target.take(rows))
+    return Ensemble().fit(said, task.target.take(rows), task.weights[rows])

@@ -93,8 +93,9 @@ class _Reader:
         right = self.side("consequent") or self.expand([self.study.default_outcome])
         left = self.side("antecedent") or [
             name
-            for name, variable in self.study.variables.items()
-            if name not in right + self.side("condition") and len(variable.categories) <= MOST_CATEGORIES_UNASKED
+            for name in self.study.predictors()
+            if name not in right + self.side("condition")
+            and len(self.study.variables[name].categories) <= MOST_CATEGORIES_UNASKED
         ]
         condition = self.side("condition")
         family = self.families([*left, *condition, *right])

@@ -26,8 +26,9 @@ def write_study(study: Study, folder: Path, *, lasting: bool = False) -> None:
     index = study.patients.index
     numbered = isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
     parts = ((name, part) for name in study.events for part in ("time", "status"))
+    persons = {} if study.persons is None else {"person": study.persons}
     tables = {
-        "identifiers": {} if numbered else {"id": pa.array(index)},
+        "identifiers": ({} if numbered else {"id": pa.array(index)}) | persons,
         "patients": _plain(study.patients),
         "visits": _plain(study.visits),
         "events": {f"{part} {name}": getattr(study.events[name], part) for name, part in parts},
@@ -59,7 +60,7 @@ def read_study(folder: Path) -> Study:
     variables = {each["name"]: Variable(**each) for each in description["variables"]}
     measurements = {each["name"]: Variable(**each) for each in description["measurements"]}
     patients, follow_up = _frame(folder / "patients.arrow", variables), _read(folder / "events.arrow")
-    if identifiers := _read(folder / "identifiers.arrow"):
+    if "id" in (identifiers := _read(folder / "identifiers.arrow")):
         patients.index = pd.Index(identifiers["id"].to_pandas())
     patients.index.name = description["id"]
     study = Study(
@@ -77,6 +78,7 @@ def read_study(folder: Path) -> Study:
             for each in description["events"]
         },
         groups={each["name"]: Group(**each) for each in description["groups"]},
+        persons=identifiers["person"].to_numpy() if "person" in identifiers else None,
     )
     # Hashing the data again would take longer than reading it.
     vars(study)["fingerprint"] = description["fingerprint"]

@@ -36,6 +36,8 @@ class Study:
     measurements: Mapping[str, Variable] = field(default_factory=dict)
     events: Mapping[str, Event] = field(default_factory=dict)
     groups: Mapping[str, Group] = field(default_factory=dict)
+    persons: np.ndarray | None = None
+    """Only where a flat table repeats an identifier: a number for each row, the same for the rows of one person."""
 
     def __len__(self) -> int:
         return len(self.patients)
@@ -64,6 +66,11 @@ class Study:
         return [group for group in self.groups.values() if not group.parent]
 
     @property
+    def repeated_rows(self) -> int:
+        """How many rows belong to a person who already has one."""
+        return 0 if self.persons is None else int(pd.Index(self.persons).duplicated().sum())
+
+    @property
     def default_outcome(self) -> str:
         """The suggested outcome, else the first event, else the last variable with a few categories, else the last."""
         few = [name for name, variable in self.variables.items() if 2 <= len(variable.categories) <= FEW_CATEGORIES]
@@ -80,6 +87,10 @@ class Study:
         what = "repeated measurement or block" if repeated else "variable or block"
         return list(dict.fromkeys(member for name in names for member in _find(what, name, members)))
 
+    def predictors(self, names: Iterable[str] = ()) -> list[str]:
+        """The named variables and blocks. If none is named, all that describe the patient and not the study."""
+        return self.expand(names) or [name for name, each in self.variables.items() if not each.administrative]
+
     def leaks(self, name: str, target: str) -> bool:
         """Whether a variable gives a target (variable or event) away: it is known later, or shares an ingredient."""
         known_at = self.variable(name).known_at
@@ -91,7 +102,7 @@ class Study:
         return bool(self._lineage(one) & self._lineage(other))
 
     def safe_predictors(self, target: str) -> list[str]:
-        return [name for name, each in self.variables.items() if not (each.administrative or self.leaks(name, target))]
+        return [name for name in self.predictors() if not self.leaks(name, target)]
 
     def _lineage(self, name: str) -> set[str]:
         sources = self.variables[name].derived_from if name in self.variables else ()
@@ -120,7 +131,8 @@ class Study:
         visits = self.visits[chosen[self.visits["patient"].to_numpy()]].reset_index(drop=True)
         visits["patient"] = (np.cumsum(chosen) - 1)[visits["patient"].to_numpy()]
         events = {name: event.take(chosen) for name, event in self.events.items()}
-        return replace(self, patients=self.patients[chosen], visits=visits, events=events)
+        persons = None if self.persons is None else self.persons[chosen]
+        return replace(self, patients=self.patients[chosen], visits=visits, events=events, persons=persons)
 
     def with_variable(self, variable: Variable, values: Any) -> Self:
         """A study with one more variable, given in the order of `patients`."""
@@ -155,6 +167,8 @@ class Study:
                 digest.update(_bytes(column.array.codes if column.dtype == "category" else column.to_numpy()))
         for event in self.events.values():
             digest.update(_bytes(event.time) + _bytes(event.status.astype(np.int8)))
+        if self.persons is not None:
+            digest.update(_bytes(self.persons))
         return digest.hexdigest()[:32]
 
 

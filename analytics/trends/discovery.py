@@ -90,7 +90,7 @@ class Discovery(Question):
             yield from self._paths(study, 2 * number + 1, path & _opposite(study, split))
 
     def _variables(self, study: Study, outcome: Outcome) -> list[Variable]:
-        named = study.expand(self.variables) or list(study.variables)
+        named = study.predictors(self.variables)
         by_hand = [*self.splits.values(), *([Condition.parse(self.own_split)] if self.own_split else [])]
         for name in (*self.variables, *(name for split in by_hand for name in split.variables)):
             if name in study.variables and study.leaks(name, outcome.name):

@@ -97,7 +97,14 @@ def test_the_ensemble_averages_its_votes_records(answer):
         shown.groupby("class", sort=False)["chance"].mean(), predictions(answer, "ensemble")[2][5]
     )
     np.testing.assert_allclose(shown.groupby("learner", sort=False)["precision"].first(), votes["precision"])
-    assert (model.record_.sum(axis=(1, 2)) == (answer.tables["patients"]["fold"] != patient.fold).sum()).all()
+    assert (model.times_.sum(axis=1) == (answer.tables["patients"]["fold"] != patient.fold).sum()).all()
+
+
+def test_the_ensembles_record_is_weighted_like_the_scores(answer):
+    training = answer.tables["patients"].query("fold != 0")
+    weights, model = training.groupby("actual")["weight"].sum(), answer.models["ensemble/0"]
+    np.testing.assert_allclose(model.record_[0].sum(axis=0), weights)
+    np.testing.assert_allclose(model.prior_, weights / weights.sum())
 
 
 def test_the_published_maximum_is_taken_for_each_measure(answer):

@@ -111,7 +111,7 @@ def _predictors(question: AgainstTrees, study: Study, targets: list[str]) -> lis
     unwanted = set(study.expand(question.without))
     names = [
         name
-        for name in study.expand(question.predictors) or study.variables
+        for name in study.predictors(question.predictors)
         if name not in unwanted
         and len(study.variables[name].categories) <= MOST_CATEGORIES_UNASKED
         and study.patients[name].nunique() > 1

@@ -1,0 +1,31 @@
+"""What questions take when they are not told."""
+
+import pandas as pd
+import pytest
+
+import analytics
+
+ADMINISTRATIVE = {"group", "entry_year"}
+
+
+def test_the_design_of_the_study_predicts_only_when_named(simulated):
+    def predictors(**fields):
+        question = {"kind": "classifiers", "target": "cvd", "learners": "naive_bayes", **fields}
+        return set(analytics.ask(simulated, question, cache=False).facts["predictors"])
+
+    assert "age" in predictors() and ADMINISTRATIVE.isdisjoint(predictors())
+    assert predictors(predictors=["design"]) == ADMINISTRATIVE
+
+
+def test_the_design_of_the_study_is_in_rules_only_when_named(simulated):
+    def searched(**fields):
+        return set(analytics.ask(simulated, {"kind": "rules", "max_length": 1, **fields}, cache=False).facts["labels"])
+
+    assert "age" in searched() and ADMINISTRATIVE.isdisjoint(searched())
+    assert "group" in searched(antecedent=["group"])
+
+
+def test_the_mean_of_true_and_false_is_the_share_that_is_true():
+    table = pd.DataFrame({"smokes": pd.array([True, False, None, True, True], "boolean"), "town": list("ababa")})
+    means = analytics.ask(analytics.open_study(table), {"kind": "summary"}).tables["variables"]["mean"]
+    assert means.tolist() == pytest.approx([0.75, float("nan")], nan_ok=True)
