@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME…]` runs benchmarks, all by default, and rewrites their sections of docs/performance.md."""
+"""`python -m benchmarks [NAME…]` runs benchmarks (all by default) and rewrites their parts of docs/performance.md."""
 
 import re
 import subprocess
@@ -24,8 +24,13 @@ SECTIONS = {
 def section(name: str) -> str:
     """Each runs in a process of its own, so that one can't warm or crowd another."""
     module = f"benchmarks.{name}"
-    table = subprocess.run([sys.executable, "-m", module], stdout=subprocess.PIPE, text=True, check=True).stdout
-    print(table, flush=True)
+    table = ""
+    with subprocess.Popen([sys.executable, "-m", module], stdout=subprocess.PIPE, text=True) as benchmark:
+        for line in benchmark.stdout:
+            print(line, end="", flush=True)
+            table += line
+    if benchmark.returncode:
+        sys.exit(f"The {name} benchmark failed, so its figures are left as they were.")
     return f"## {SECTIONS[name]}\n\n{import_module(module).__doc__.strip()}\n\n{table.strip()}\n\n"
 
 

@@ -9,9 +9,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from unittest import mock
 
@@ -24,7 +22,7 @@ from analytics import open_study
 from analytics.opening import read_source
 from analytics.study.importing.quality import findings
 from analytics.workspace import studies
-from benchmarks.harness import Result, best_time, peak_megabytes, show
+from benchmarks.harness import Result, apart, best_time, peak_megabytes, show
 
 ROWS = 1_000_000
 REPEATS = 3
@@ -65,8 +63,7 @@ def _measured(work: Callable[[Path], object], path: Path) -> tuple[float, float]
 
 def alone(work: Callable[[Path], object], path: Path) -> tuple[float, float]:
     """Seconds and megabytes of the quickest run."""
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        return min(pool.submit(_measured, work, path).result() for _ in range(REPEATS))
+    return min(apart(_measured, work, path) for _ in range(REPEATS))
 
 
 def run() -> Iterator[Result]:

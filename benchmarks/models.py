@@ -8,10 +8,8 @@ left out. It needs Debian's weka, a JDK and COHORTLENS_TEST_DATA; Weka and sciki
 
 import time
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from functools import partial
-from multiprocessing import get_context
 
 import numpy as np
 from sklearn import compose, impute, naive_bayes, neighbors, neural_network, pipeline, preprocessing, svm, tree
@@ -27,7 +25,7 @@ from analytics.models.settings import PUBLISHED, PUBLISHED_FOR_NUMBERS
 from analytics.models.table import Table, Target
 from analytics.models.task import make_task
 from benchmarks import weka
-from benchmarks.harness import Result, best_time, peak_megabytes, real_data, show
+from benchmarks.harness import Result, apart, best_time, peak_megabytes, real_data, show
 
 MAP = AssociationMap(
     sources=("social", "activity", "drinking"),
@@ -56,7 +54,7 @@ def _map() -> Iterator[Result]:
         for task in tasks
         for learner in (PUBLISHED_FOR_NUMBERS if task.target.is_numeric else PUBLISHED)
     ]
-    seconds, megabytes = _apart(partial(_timed, "stulong.db", MAP))
+    seconds, megabytes = apart(_timed, "stulong.db", MAP)
     name = f"Association map, {len(tasks)} cells"
     yield Result(name, seconds, "Weka", sum(each.seconds for each in weka.cross_validate(jobs)), 10, megabytes)
     yield Result(name, seconds, "scikit-learn", best_time(lambda: list(map(_nearest_in_sklearn, jobs)), 1), 2)
@@ -85,13 +83,8 @@ def _wide_table() -> Iterator[Result]:
 def _many_rows() -> Iterator[Result]:
     for learner in ("naive_bayes", "c45", "boosting"):
         question = {"kind": "classifiers", "target": "HeartDiseaseorAttack", "learners": learner}
-        seconds, megabytes = _apart(partial(_timed, "brfss-2015.csv.zip", question))
+        seconds, megabytes = apart(_timed, "brfss-2015.csv.zip", question)
         yield Result(f"{LABELS[learner]}, 3 folds of 253,680 rows", seconds, megabytes=megabytes)
-
-
-def _apart(work: Callable[[], tuple[float, float]]) -> tuple[float, float]:
-    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
-        return process.submit(work).result()
 
 
 def _timed(file: str, question: AssociationMap | dict) -> tuple[float, float]:

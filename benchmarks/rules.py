@@ -8,17 +8,15 @@ Peak memory is that of a whole fresh process, its DataFrame included.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from multiprocessing import get_context
 
 import numpy as np
 import pandas as pd
 
 import analytics
 from analytics.rules.quantifiers import fewest_patients
-from benchmarks.harness import Result, best_time, peak_megabytes, real_data, show
+from benchmarks.harness import Result, apart, best_time, peak_megabytes, real_data, show
 from benchmarks.rule_peers import PYFIM_ALGORITHMS, cedent, cleverminer_rules, pyfim_rules
 
 SUPPORT, CONFIDENCE = 0.01, 0.7
@@ -130,8 +128,7 @@ def pyfim_results() -> Iterator[Result]:
     for length in (3, 4):
         yield against_pyfim(synthetic(1400, length))
         yield (race := against_pyfim(synthetic(100_000, length)))
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            megabytes = fresh.submit(_memory, 1_000_000, length).result()
+        megabytes = apart(_memory, 1_000_000, length)
         winner = race.peer.removeprefix("pyfim ")
         yield replace(against_pyfim(synthetic(1_000_000, length), (winner,)), megabytes=megabytes)
     yield from map(against_pyfim, real_tasks())

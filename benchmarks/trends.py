@@ -8,16 +8,14 @@ Needs stulong.db in COHORTLENS_TEST_DATA.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from multiprocessing import get_context
 
 import numpy as np
 import pandas as pd
 
 from analytics import ask, open_study
 from analytics.trends.windows import Series, sliding
-from benchmarks.harness import Result, best_time, peak_megabytes, real_data, show
+from benchmarks.harness import Result, apart, best_time, peak_megabytes, real_data, show
 
 LENGTH = 5
 PEER = "pandas, grouped rolling"
@@ -68,8 +66,7 @@ def run() -> Iterator[Result]:
     peer_seconds = peer_time(systolic)
     yield Result("Five window aggregates, STULONG", best_time(lambda: ours(systolic)), PEER, peer_seconds, 10)
     for count in (250_000, 1_000_000, 4_000_000):
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            seconds, megabytes = fresh.submit(time_and_memory, count).result()
+        seconds, megabytes = apart(time_and_memory, count)
         result = Result(f"Five window aggregates, {count:,} visits", seconds, megabytes=megabytes)
         if count == 1_000_000:
             result = replace(result, peer=PEER, peer_seconds=peer_time(random_visits(count)), target=10)

@@ -8,9 +8,6 @@ out. It needs Debian's weka, a JDK and COHORTLENS_TEST_DATA; Weka takes a minute
 
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from multiprocessing import get_context
 
 import numpy as np
 
@@ -22,7 +19,7 @@ from analytics.models.table import Table, Target
 from analytics.models.task import make_task
 from analytics.models.understandable.catalogue import LEARNERS
 from benchmarks import weka
-from benchmarks.harness import Result, peak_megabytes, real_data, show
+from benchmarks.harness import Result, apart, peak_megabytes, real_data, show
 
 
 def run() -> Iterator[Result]:
@@ -30,8 +27,7 @@ def run() -> Iterator[Result]:
     (peer,) = weka.cross_validate([(task.table, task.target, "mlp")])
     size = "{:,} × {}".format(*task.table.values.shape)
     for name in LEARNERS:
-        with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
-            seconds, megabytes = process.submit(partial(_timed, name, task.table, task.target)).result()
+        seconds, megabytes = apart(_timed, name, task.table, task.target)
         yield Result(f"{LABELS[name]}, 3 folds of {size}", seconds, "Weka's perceptron", peer.seconds, 1, megabytes)
 
 
