@@ -31,6 +31,10 @@ def count(n: float, singular: str, plural: str = "") -> str:
     return f"{n:,.0f} {singular if n == 1 else plural or singular + 's'}"
 
 
+def years(n: float) -> str:
+    return f"{n:g} {'year' if n == 1 else 'years'}"
+
+
 def listing(words: Iterable[str], last: str = "and") -> str:
     *head, tail = list(words) or [""]
     return f"{', '.join(head)} {last} {tail}" if head else tail

@@ -78,7 +78,7 @@ class Survival(Question):
         ]
         if len(sets) == 1:
             risks = [wording.percent(risk) for risk in sets["risk"].dropna()]
-        span = f"{self.horizon:g} {'year' if self.horizon == 1 else 'years'}"
+        span = wording.years(self.horizon)
         start = f"The risk by {span} is {wording.listing(risks)}." if risks else f"Nobody was followed for {span}."
         if not sets["events"].sum():
             return "Nobody had the event during follow-up."

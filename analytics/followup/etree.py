@@ -4,9 +4,9 @@ import heapq
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
 
 from analytics.stats.multiplicity import ALPHA
+from analytics.stats.pearson import pearson
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,12 +89,8 @@ def chi_squared(codes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.
     shape = (codes.shape[1], int(codes.max()) + 2, int(classes.max()) + 1)
     cells = (np.arange(shape[0]) * shape[1] + codes + 1) * shape[2] + classes[:, None]
     observed = np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)[:, 1:]
-    by_code, by_class = observed.sum(axis=2, keepdims=True), observed.sum(axis=1, keepdims=True)
-    expected = by_code * by_class / np.maximum(by_code.sum(axis=1, keepdims=True), 1)
-    terms = np.divide((observed - expected) ** 2, expected, out=np.zeros(expected.shape), where=expected > 0)
-    statistic = terms.sum(axis=(1, 2))
-    freedom = np.prod([np.maximum((margin > 0).sum(axis=(1, 2)) - 1, 0) for margin in (by_code, by_class)], axis=0)
-    return statistic, np.where(freedom > 0, special.chdtrc(freedom, statistic), 1)
+    statistic, p = pearson(observed)
+    return statistic, np.nan_to_num(p, nan=1)
 
 
 def importance(trees: list[Tree], columns: int) -> np.ndarray:

@@ -21,7 +21,7 @@ def at_visit(study: Study, measurement: str, years: float) -> tuple[Variable, pd
     values = nearest.set_index("patient")[measurement].reindex(np.arange(len(study))).set_axis(study.patients.index)
     description = {
         "name": recipe_name("at_visit", measurement, years),
-        "label": f"{source.label} at {years:g} {'year' if years == 1 else 'years'}",
+        "label": f"{source.label} at {wording.years(years)}",
         "known_at": AFTERWARDS,
         "block": "",
         "derived_from": (),

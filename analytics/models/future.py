@@ -107,6 +107,6 @@ def _headline(cells: pd.DataFrame, study: Study) -> str:
     where = f" in {best['group']}" if cells["group"].nunique() > 1 else ""
     return (
         f"{len(found)} of {tried} {'beats' if len(found) == 1 else 'beat'} guessing. The surest is "
-        f"{wording.in_sentence(best['target_label'])} at {best['horizon']:g} years{where} "
+        f"{wording.in_sentence(best['target_label'])} at {wording.years(best['horizon'])}{where} "
         f"({skill_text(best, 'AUC')}; {wording.count(best['cases'], 'case')} among {study.count(best['patients'])})."
     )

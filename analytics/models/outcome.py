@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from analytics import wording
 from analytics.core import Note
-from analytics.errors import NotEnoughData, unknown
+from analytics.errors import unknown
 from analytics.models.disorders import LEEWAY, affected_at_entry, at_visit, develops
 from analytics.study import AFTERWARDS, CENSORED, EVERYONE, HAPPENED, AllOf, Condition, Event, Known, Study, Variable
 from analytics.study.recipes import CALL, within
@@ -65,11 +64,7 @@ def _of_event(study: Study, event: Event, horizon: float) -> Outcome:
     affected = affected_at_entry(study, event.name) | event.prevalent
     event = replace(event, time=np.where(affected, np.nan, event.time))
     variable, values = within(replace(study, events={event.name: event}), event.name, horizon, event.start)
-    if (longest := event.years[event.at_risk].max(initial=0)) < horizon:
-        raise NotEnoughData(
-            f"Follow-up for {wording.in_sentence(event.label)} lasts at most {longest:.1f} years here, "
-            f"so nothing can be said of {horizon:g}. Choose a shorter horizon."
-        )
+    event.check_reaches(horizon)
     left_out = {
         "already affected": int(affected.sum()),
         "never followed up": int((~event.at_risk & ~affected).sum()),

@@ -87,7 +87,7 @@ class Predicting(Validated):
         catalogues = (study.events, study.variables, study.measurements)
         target = next(each[name] for each in catalogues if name in each)
         timed = name in study.events or name not in study.variables
-        when = f", {self.horizon:g} years ahead," if timed else ""
+        when = f", {wording.years(self.horizon)} ahead," if timed else ""
         given = (study.variables[each].label for each in study.expand(self.predictors))
         predictors = wording.listing(map(wording.in_sentence, given)) or "all variables that could not give it away"
         learners = self._learner_methods(getattr(target, "is_numeric", False))

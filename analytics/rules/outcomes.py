@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from analytics import wording
-from analytics.errors import NotEnoughData
 from analytics.study import CENSORED, Condition, Event, Not, OneOf, Study
 from analytics.study.recipes import CALL, derive, recipe_name, within
 
@@ -49,12 +48,7 @@ def within_arguments(consequent: Condition) -> tuple[str, float, float] | None:
 def event_consequent(study: Study, event: str, horizon: float) -> tuple[Study, OneOf]:
     """“The event happens within the horizon”, and the study with the variable that says so."""
     source = study.event(event)
-    if not source.at_risk.any():
-        raise NotEnoughData(f"Nobody in this subgroup was followed for “{source.label}” while still free of it.")
-    if (longest := source.years[source.at_risk].max()) < horizon:
-        raise NotEnoughData(
-            f"Nobody here was followed for {horizon:g} years; the longest is {longest:.1f}. Choose a shorter horizon."
-        )
+    source.check_reaches(horizon)
     start = source.start
     name = recipe_name("within", event, horizon, *([start] if start else []))
     return derive(study, [name], {"within": within}), OneOf(name, (YES,))

@@ -53,8 +53,8 @@ class Rules(Search):
             )
         if any(name in study.events for name in self.consequent or [study.default_outcome]):
             sentences.append(
-                f"Risks of an event are Aalen–Johansen cumulative incidence at {self.horizon:g} years, and a confirmed "
-                "rule also passed a one-sided log-rank test up to then, at the same adjusted level."
+                f"Risks of an event are Aalen–Johansen cumulative incidence at {wording.years(self.horizon)}, and a "
+                "confirmed rule also passed a one-sided log-rank test up to then, at the same adjusted level."
             )
         if self.validation == "holdout":
             sentences.append(f"Rules were found on a random half (seed {self.seed}) and tested on the other half.")

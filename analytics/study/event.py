@@ -6,6 +6,9 @@ from typing import Self
 import numpy as np
 from pandas.arrays import BooleanArray
 
+from analytics import wording
+from analytics.errors import NotEnoughData
+
 CENSORED, HAPPENED, COMPETING = 0, 1, 2
 
 
@@ -38,6 +41,16 @@ class Event:
     @property
     def incident(self) -> np.ndarray:
         return (self.status == HAPPENED) & self.at_risk
+
+    def check_reaches(self, horizon: float) -> None:
+        """Nothing can be said of a horizon to which nobody was followed."""
+        if not self.at_risk.any():
+            raise NotEnoughData(f"Nobody in this subgroup was followed for “{self.label}” while still free of it.")
+        if (longest := self.years[self.at_risk].max()) < horizon:
+            raise NotEnoughData(
+                f"Nobody here was followed for {wording.years(horizon)}: follow-up for “{self.label}” lasts at most "
+                f"{longest:.1f}. Choose a shorter horizon."
+            )
 
     def within(self, horizon: float) -> BooleanArray:
         """Whether it happened by the horizon. An earlier competing death is a no; lost earlier is unknown."""

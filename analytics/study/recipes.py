@@ -46,7 +46,7 @@ def within(study: Study, event: str, years: float, start: float = 0) -> tuple[Va
     since = f" of year {start:g}" if start else ""
     variable = Variable(
         name=recipe_name("within", event, years, *([start] if start else [])),
-        label=f"{source.label} within {years:g} {'year' if years == 1 else 'years'}{since}",
+        label=f"{source.label} within {wording.years(years)}{since}",
         kind="nominal",
         categories=NO_YES,
         known_at=AFTERWARDS,

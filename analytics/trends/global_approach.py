@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from analytics.stats.intervals import Z95
+from analytics.stats.pearson import pearson
 from analytics.study import Event, Study
 from analytics.trends.labelling import Labelled
 from analytics.trends.measurements import Aggregate
@@ -25,12 +25,7 @@ def whole_series(series: Series, event: Event, aggregate: Aggregate) -> Labelled
 def pearson_p(rates: list[dict[str, Any]]) -> float:
     """The published test: chi-squared for independence of bin and outcome."""
     size, cases = (np.array([row[column] for row in rates]) for column in ("windows", "case_windows"))
-    if len(size) < 2 or not 0 < cases.sum() < size.sum():
-        return np.nan
-    overall = cases.sum() / size.sum()
-    return float(
-        special.chdtrc(len(size) - 1, ((cases - size * overall) ** 2 / (size * overall * (1 - overall))).sum())
-    )
+    return float(pearson([cases, size - cases]).p)
 
 
 def visit_count_evidence(study: Study, event: Event) -> pd.DataFrame:

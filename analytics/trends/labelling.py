@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from analytics import wording
 from analytics.errors import UserError
 from analytics.study import COMPETING, HAPPENED, Event, Study
-from analytics.trends.measurements import Aggregate, chosen_event, years_text
+from analytics.trends.measurements import Aggregate, chosen_event
 from analytics.trends.windows import FEWEST_VALUES, SLACK, Missing, Series, Unit, Windows, closes, opens, sliding
 
 LONGEST_WINDOW = 1_000
@@ -81,11 +81,11 @@ class WindowDesign(BaseModel):
         return Labelled(windows.take(kept), value[kept], case[kept], onset[kept], counts)
 
     def length_text(self, length: float) -> str:
-        return years_text(length) if self.unit == "years" else f"{length:g} examinations"
+        return wording.years(length) if self.unit == "years" else f"{length:g} examinations"
 
     def horizon_text(self) -> str:
         lag = f" after a lag of {wording.exact(self.lag)} months" if self.lag else ""
-        return f"within {years_text(self.horizon)}{lag}"
+        return f"within {wording.years(self.horizon)}{lag}"
 
     def _check(self, length: float) -> None:
         if self.unit == "examinations" and (length < FEWEST_VALUES or length % 1):

@@ -13,7 +13,6 @@ from analytics.trends.measurements import (
     aggregate_unit,
     chosen_measurements,
     trendable,
-    years_text,
 )
 from analytics.trends.windows import FEWEST_VALUES, SLACK, Series, whole
 
@@ -38,7 +37,7 @@ def landmark_variable(measurement: Variable, aggregate: Aggregate, years: float)
     is_level = aggregate in ("mean", "intercept")
     return Variable(
         name=recipe_name(aggregate, measurement.name, years),
-        label=f"{aggregate_label(measurement, aggregate)} (first {years_text(years)})",
+        label=f"{aggregate_label(measurement, aggregate)} (first {wording.years(years)})",
         kind="numeric",
         unit=aggregate_unit(measurement, aggregate),
         cuts=measurement.cuts if is_level else (),

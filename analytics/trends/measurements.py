@@ -68,9 +68,5 @@ def aggregate_unit(measurement: Variable, aggregate: Aggregate) -> str:
     return f"{level_unit(measurement)} per year".strip() if aggregate == "gradient" else level_unit(measurement)
 
 
-def years_text(years: float) -> str:
-    return f"{wording.exact(years)} {'year' if years == 1 else 'years'}"
-
-
 def amount(value: float, unit: str = "") -> str:
     return f"{wording.number(value, 1 if abs(value) >= 10 else 2)} {unit}".strip()

@@ -12,7 +12,7 @@ from analytics.errors import NotEnoughData
 from analytics.rules.sentences import CONFIRMED, finding
 from analytics.study import Condition, Study
 from analytics.trends.landmark import landmark_recipe, usual_landmark
-from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_event, chosen_measurements, years_text
+from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_event, chosen_measurements
 from analytics.trends.window_wording import ASSOCIATION
 
 FEWEST_PATIENTS = 40
@@ -48,7 +48,7 @@ class OrdinalRules(Question):
         study = study.take(study.patients[features].notna().any(axis=1).to_numpy())
         if len(study) < FEWEST_PATIENTS:
             raise NotEnoughData(
-                f"Trends over the first {years_text(years)} are known for {study.count(len(study))} here. "
+                f"Trends over the first {wording.years(years)} are known for {study.count(len(study))} here. "
                 f"Finding rules on one half and testing them on the other needs {FEWEST_PATIENTS}."
             )
         found = find_and_validate(self, study, features, onset, context)
@@ -75,7 +75,7 @@ class OrdinalRules(Question):
         screen = "a chi-squared test at 0.05" if self.screen == "chi_squared" else "an intensity of inclination of 0.95"
         return (
             f"The {wording.listing([AGGREGATE_LABELS[each] for each in self.aggregates])} of {labels} over the first "
-            f"{years_text(years)} were each cut into {self.bins} levels. On a random half of the patients "
+            f"{wording.years(years)} were each cut into {self.bins} levels. On a random half of the patients "
             f"(seed {self.seed}), signed sums of up to {self.max_length} features were screened against each "
             f"consequent by {screen}. Regions of raised association were decomposed into interval rules, after Karel. "
             f"Up to {self.most} rules of each kind were then tested on the other half, with Holm's correction."

@@ -7,6 +7,8 @@ from itertools import product
 import numpy as np
 from scipy import special
 
+from analytics.stats.pearson import pearson
+
 Interval = tuple[int, int]
 """The first and last level."""
 MOST_REGIONS = 3
@@ -18,10 +20,7 @@ def expected(counts: np.ndarray) -> np.ndarray:
 
 def chi_squared_strength(counts: np.ndarray) -> float:
     """One minus the p-value for independence. It only screens: small cells make it rough."""
-    wanted = expected(counts)
-    freedom = (np.count_nonzero(wanted.any(axis=1)) - 1) * (np.count_nonzero(wanted.any(axis=0)) - 1)
-    statistic = ((counts - wanted)[wanted > 0] ** 2 / wanted[wanted > 0]).sum()
-    return float(special.chdtr(freedom, statistic)) if freedom > 0 and wanted.any() else 0.0
+    return float(np.nan_to_num(1 - pearson(counts).p))
 
 
 def inclination(counts: np.ndarray) -> float:

@@ -8,12 +8,22 @@ from statsmodels.stats.multitest import multipletests
 from analytics.stats import differences
 from analytics.stats.intervals import mean_interval, wilson
 from analytics.stats.multiplicity import holm
+from analytics.stats.pearson import pearson
 
 
 @given(st.integers(0, 30), st.integers(1, 30))
 def test_wilson(yes, no):
     expected = stats.binomtest(yes, yes + no).proportion_ci(method="wilson")
     assert wilson(yes, yes + no) == pytest.approx(tuple(expected), abs=1e-12)
+
+
+@given(st.lists(st.integers(0, 9), min_size=12, max_size=12))
+def test_pearson_passes_over_empty_rows_and_columns(cells):
+    tables = np.reshape(cells, (2, 2, 3))
+    for table, statistic, p in zip(tables, *pearson(tables), strict=True):
+        used = table[table.any(axis=1)][:, table.any(axis=0)]
+        expected = stats.chi2_contingency(used, correction=False)[:2] if min(used.shape) > 1 else (0, np.nan)
+        assert (statistic, p) == pytest.approx(expected, abs=1e-9, nan_ok=True)
 
 
 def test_mean_interval():

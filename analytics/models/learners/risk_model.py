@@ -1,13 +1,13 @@
 """Kléma's risk model: Naive Bayes on the few predictors that a chi-squared test ranks first."""
 
 import numpy as np
-from scipy import special
 
 from analytics.models.learner import Learner
 from analytics.models.learners.encoding import bin_edges, binned
 from analytics.models.learners.naive_bayes import NaiveBayes
 from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
+from analytics.stats.pearson import pearson
 
 REDUNDANT = 0.3
 """Cramér's V above which a predictor repeats one that is already chosen."""
@@ -48,7 +48,5 @@ def chi_squared(first: np.ndarray, second: np.ndarray) -> tuple[float, float, fl
     counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
     if min(counts.shape) < 2:
         return 0.0, 1.0, 0.0
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-    statistic = ((counts - expected) ** 2 / expected).sum()
-    freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
-    return statistic, special.chdtrc(freedom, statistic), np.sqrt(statistic / counts.sum() / (min(counts.shape) - 1))
+    statistic, p = map(float, pearson(counts))
+    return statistic, p, np.sqrt(statistic / counts.sum() / (min(counts.shape) - 1))
