@@ -112,7 +112,7 @@ def test_another_encoding_is_asked_for_and_then_read(write, encoding):
         ("age,sex\n", "no rows"),
         ("50,1,2\n61,0,3\n", "Add a row of names"),
         ('age,sex\n50,"m\n51,f\n52,m\n', "“sex” .* quote in row 2 that is not closed"),
-        ("age,age\n50,51\n", "more than one column called “age”"),
+        ("age,age\n50,51\n", "More than one column of table.csv is called “age”"),
         ("age,sex\n50,m\n51,f\n52,m,x\n53,f\n", "Row 4 .* 3 cells"),
     ],
 )

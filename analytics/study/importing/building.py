@@ -52,6 +52,7 @@ def build(description: Description, tables: Tables, notes: Iterable[str] = ()) -
         measurements={name: read.variable for name, read in found.measurements.items()},
         events=events,
         groups=groups,
+        persons=found.persons,
     )
     if found.schedule:
         study = replace(

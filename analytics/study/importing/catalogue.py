@@ -16,9 +16,9 @@ from analytics.study.importing.formulas import compute
 from analytics.study.importing.kinds import holds_dates, kind_of
 from analytics.study.importing.layout import data_columns
 from analytics.study.importing.limits import check_shape
-from analytics.study.importing.names import may_name_identifier
 from analytics.study.importing.pairing import names_follow_up, paired
 from analytics.study.importing.roster import Roster
+from analytics.study.importing.survey import identifier_of
 from analytics.study.importing.variables import Read, described, read_variable, spelling_note
 from analytics.study.importing.visits import Schedule
 from analytics.study.recipes import NO_YES
@@ -36,6 +36,7 @@ class Catalogue:
         self.measurements: dict[str, Read] = {}
         self.kinds: dict[str, ColumnKind] = {}
         """How each column was read, unless it was empty."""
+        self.persons: np.ndarray | None = None
 
     def add_columns(self) -> None:
         left_out = []
@@ -43,7 +44,7 @@ class Catalogue:
             kind = kind_of(cells)
             if kind in ("ignored", "date"):
                 left_out += [] if cells.choices.kind else [f"“{cells.name}”"]
-                self._warn_of_duplicates(cells)
+                self._note_persons(cells)
             elif repeated and self.schedule:
                 self._add_measurement(self.schedule, cells, read_variable(cells, kind))
             else:
@@ -53,9 +54,14 @@ class Catalogue:
         if left_out:
             self.roster.notes.append(f"Left out as identifiers, dates or free text: {wording.listing(left_out)}.")
 
-    def _warn_of_duplicates(self, cells: Cells) -> None:
-        unused_identifier = not self.description.patients.id and may_name_identifier(cells.name)
-        if unused_identifier and (repeats := int(cells.raw.replace("", None).dropna().duplicated().sum())):
+    def _note_persons(self, cells: Cells) -> None:
+        """A flat table may repeat an identifier. A row with none is a person of its own."""
+        if self.description.patients.id or cells.name != identifier_of(cells.table):
+            return
+        codes, _ = cells.raw.replace("", None).factorize()
+        persons = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
+        if repeats := len(persons) - len(np.unique(persons)):
+            self.persons = persons
             self.roster.warn(
                 f"“{cells.name}” has duplicate identifiers: {wording.count(repeats, 'row')} with one already seen. "
                 "Each row is counted as a patient of its own."

@@ -175,8 +175,6 @@ def _telling_gaps(study: Study, outcome: _Outcome) -> Iterator[Finding]:
 
 
 def _p(missing: np.ndarray, sizes: np.ndarray) -> float:
-    from scipy.special import chdtrc
+    from analytics.stats.pearson import pearson
 
-    missing, sizes = missing[sizes > 0], sizes[sizes > 0]
-    share = missing.sum() / sizes.sum()
-    return float(chdtrc(len(sizes) - 1, np.sum((missing - sizes * share) ** 2 / (sizes * share * (1 - share)))))
+    return float(pearson([missing, sizes - missing]).p)

@@ -141,7 +141,7 @@ def is_unnamed(name: str) -> bool:
 def column_names(table: str, header: Iterable[Any]) -> list[str]:
     names = [" ".join(str(as_text(cell)).split()) or f"Unnamed: {place}" for place, cell in enumerate(header)]
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        raise UserError(f"{table} has more than one column called “{repeated[0]}”. Give each a name of its own.")
+        raise UserError(f"More than one column of {table} is called “{repeated[0]}”. Give each a name of its own.")
     return names
 
 
