@@ -23,6 +23,8 @@ class Event:
     description: str = ""
     start: float = 0.0
     """Years after entry at which the clock starts: a landmark, or entry itself."""
+    found_at_visits: bool = False
+    """Only a visit could find it, so nothing is known of the time between the last visit and a competing death."""
 
     @property
     def years(self) -> np.ndarray:

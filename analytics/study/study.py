@@ -152,7 +152,7 @@ class Study:
             "measurements": [each.model_dump() for each in self.measurements.values()],
             "groups": [each.model_dump(mode="json") for each in self.groups.values()],
             "events": [
-                {"name": each.name, "label": each.label, "description": each.description, "start": each.start}
+                {name: value for name, value in vars(each).items() if name not in ("time", "status")}
                 for each in self.events.values()
             ],
         }

@@ -95,8 +95,9 @@ class WindowDesign(BaseModel):
 
 
 def seen_until(study: Study, event: Event) -> np.ndarray:
-    """Onset, or the end of observation. Before a competing death that is the last visit: nobody looked after it."""
-    return np.where(event.status == COMPETING, np.minimum(event.time, last_visits(study)), event.time)
+    """Onset, or the end of observation, which comes before a competing death if only visits could find the event."""
+    unwatched = (event.status == COMPETING) & event.found_at_visits
+    return np.where(unwatched, np.minimum(event.time, last_visits(study)), event.time)
 
 
 def last_visits(study: Study) -> np.ndarray:

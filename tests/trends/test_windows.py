@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -90,10 +92,16 @@ def four_patients(study_of):
     ],
 )
 def test_windows_end_before_onset_and_need_a_known_outcome(four_patients, design, ends, cases):
-    windows = ask(four_patients, {"kind": "windows", "window": 3, **design}, cache=False).tables["windows"]
+    study = replace(four_patients, events={"onset": replace(four_patients.events["onset"], found_at_visits=True)})
+    windows = ask(study, {"kind": "windows", "window": 3, **design}, cache=False).tables["windows"]
     assert windows.groupby("patient")["end"].agg(list).to_dict() == ends
     assert windows["end"][windows["case"]].tolist() == cases
     assert windows["onset_in_year"].dropna().tolist() == [6 - end for end in ends["p0"]]
+
+
+def test_follow_up_that_needs_no_visits_lasts_until_a_competing_death(four_patients):
+    windows = ask(four_patients, {"kind": "windows", "window": 3}, cache=False).tables["windows"]
+    assert windows.query("patient == 'p2'")["end"].tolist() == [2, 3, 4, 5, 6, 7]
 
 
 def test_a_landmark_feature_sees_only_the_first_years(four_patients):

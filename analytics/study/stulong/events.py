@@ -95,7 +95,7 @@ class FollowUp:
         competes = died <= last_seen + YEARS_A_DEATH_COUNTS
         time = onset.fillna(np.fmax(died, last_seen).where(competes, last_seen))
         status = np.select([onset.notna(), competes], [HAPPENED, COMPETING], CENSORED).astype(np.int8)
-        return Event(name, label, time.to_numpy(), status, description)
+        return Event(name, label, time.to_numpy(), status, description, found_at_visits=True)
 
     def _onset(self, diagnoses: tuple[int, ...]) -> pd.Series:
         """The first flagged visit, or the end of the stated year of diagnosis if that is earlier."""
