@@ -11,7 +11,7 @@ from analytics.core import Answer, Context, Note, Provenance, Question
 from analytics.core.context import Map, Progress
 from analytics.errors import NotEnoughData
 from analytics.questions import with_recipes
-from analytics.study import Study, Subgroup
+from analytics.study import ALL, Study, Subgroup
 from analytics.workspace import cache, home, settings
 from analytics.workspace.cluster import ClusterMap
 from analytics.workspace.pool import on_threads
@@ -95,6 +95,8 @@ class Answerer:
 
     def _signed(self, answer: Answer, question: Question, context: Context) -> Answer:
         """With its provenance, and the notes that hold for every answer about these patients."""
+        if answer.across_groups:
+            context = replace(context, subgroup=context.subgroup.in_group(ALL))
         about, cohort, subgroup = self.study.about, context.cohort, context.subgroup
         provenance = Provenance(
             study=about.title,

@@ -41,7 +41,8 @@ class Baseline(Question):
         table = pd.DataFrame(values, columns=_COLUMNS).merge(differences, on="variable")
         sizes = {name: int(members.sum()) for name, members in comparison.sets.items()}
         headline = f"{_headline(study, comparison, differences)} {comparison.remark}".strip()
-        return Answer({"baseline": table, "differences": differences}, headline, facts={"sets": sizes})
+        tables = {"baseline": table, "differences": differences}
+        return Answer(tables, headline, facts={"sets": sizes}, across_groups=comparison.across_groups)
 
     def methods(self, study: Study) -> str:
         return (

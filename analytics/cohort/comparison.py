@@ -1,6 +1,6 @@
 """The sets of patients that a question compares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class Comparison:
     defined_by: tuple[str, ...]
     """The variables that decide which set a patient is in."""
     remark: str = ""
+    across_groups: bool = False
 
     def is_circular(self, study: Study, name: str) -> bool:
         """Whether the variable went into making the sets, so that a difference in it is no finding."""
@@ -64,7 +65,7 @@ def _by_group(study: Study, subgroup: Subgroup, names: list[str]) -> Comparison:
     conditions: list[Condition] = [study.group(name).condition for name in names]
     defined_by = tuple(variable for condition in conditions for variable in condition.variables)
     pool = subgroup.in_group(ALL).members(study)
-    return _without_empty_sets(study, sets, defined_by, pool, "in none of these groups")
+    return replace(_without_empty_sets(study, sets, defined_by, pool, "in none of these groups"), across_groups=True)
 
 
 def _by_category(study: Study, subgroup: Subgroup, name: str) -> Comparison:

@@ -59,7 +59,8 @@ class Survival(Question):
         sets, p = pd.DataFrame(at_horizon), counts.logrank()
         tables = {"curves": pd.concat(curves, ignore_index=True), "at_risk": _at_risk(event, followed), "sets": sets}
         facts = {"event": event.label, "logrank_p": None if np.isnan(p) else p, "start": event.start}
-        return Answer(tables, self._headline(sets, p), self._notes(context, event, comparison, sets), facts)
+        notes = self._notes(context, event, comparison, sets)
+        return Answer(tables, self._headline(sets, p), notes, facts, across_groups=comparison.across_groups)
 
     def methods(self, study: Study) -> str:
         estimator = {
@@ -85,7 +86,7 @@ class Survival(Question):
         if np.isnan(p):
             return start
         verdict = "differ" if p < ALPHA else "differ no more than chance allows"
-        return f"{start} The curves {verdict} (log-rank {wording.p_value(p)})."
+        return f"{start} Over all of follow-up, the curves {verdict} (log-rank {wording.p_value(p)})."
 
     def _notes(self, context: Context, event: Event, comparison: Comparison, sets: pd.DataFrame) -> tuple[Note, ...]:
         study, filtered_by = context.cohort, context.subgroup.condition(context.cohort).variables

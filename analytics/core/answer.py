@@ -53,5 +53,7 @@ class Answer:
     """Fitted scikit-learn estimators."""
     patient_level: tuple[str, ...] = ()
     """The tables that have a row for each patient or visit. Reports leave them out."""
+    across_groups: bool = False
+    """Named groups took the place of the chosen one, so the provenance must not name it."""
     provenance: Provenance = field(default_factory=Provenance)
     cached: bool = False

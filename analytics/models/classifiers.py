@@ -84,7 +84,8 @@ class ClassifiersByGroup(Classifiers):
             "groups": {group: each.facts["patients"] for group, each in answers.items()},
             "patients": sum(each.facts["patients"] for each in answers.values()),
         }
-        return Answer(tables, _by_group_headline(overall, facts["target_label"]), tuple(notes), facts)
+        headline = _by_group_headline(overall, facts["target_label"])
+        return Answer(tables, headline, tuple(notes), facts, across_groups=True)
 
     def _ask_each_group(self, context: Context) -> tuple[dict[str, Answer], list[Note]]:
         groups = [group.name for group in context.cohort.main_groups]

@@ -87,7 +87,8 @@ def contrast(question: RuleContrast, context: Context) -> Answer:
     facts = reporting.search_facts(question, language, table, funnel)
     facts |= {"groups": pair.names, "group_sizes": [int(members.sum()) for members in pair.members]}
     notes = (*reporting.search_notes(question, language, facts), Note(text=pair.remark))
-    return Answer({"contrasts": table}, _headline(question, table, facts, funnel), notes, facts)
+    headline = _headline(question, table, facts, funnel)
+    return Answer({"contrasts": table}, headline, notes, facts, across_groups=pair.across_groups)
 
 
 def _measures(vocabulary: Vocabulary, space: Space, found: Found, pair: Pair) -> dict[str, np.ndarray]:

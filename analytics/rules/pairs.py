@@ -16,6 +16,7 @@ class Pair:
     names: list[str]
     members: list[np.ndarray]
     remark: str
+    across_groups: bool
 
 
 def usual_pair(study: Study) -> tuple[Condition | str, Condition | str]:
@@ -46,7 +47,7 @@ def pair_of(context: Context, first: Condition | str | None, second: Condition |
     sizes = [pool.count(chosen.sum()) for chosen in members]
     either = members[0] | members[1]
     remark = f"Compared: {name} ({sizes[0]}) and {other_name} ({sizes[1]})."
-    return Pair(pool.take(either), names, [chosen[either] for chosen in members], remark)
+    return Pair(pool.take(either), names, [chosen[either] for chosen in members], remark, named)
 
 
 def _group(study: Study, chosen: Condition | str) -> tuple[Condition, str]:

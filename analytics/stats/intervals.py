@@ -13,7 +13,8 @@ def wilson(successes: ArrayLike, trials: ArrayLike) -> tuple[np.ndarray, np.ndar
     with np.errstate(divide="ignore", invalid="ignore"):
         centre = (k + Z95**2 / 2) / (n + Z95**2)
         half = Z95 * np.sqrt(k * (n - k) / n + Z95**2 / 4) / (n + Z95**2)
-    return np.clip(centre - half, 0, 1), np.clip(centre + half, 0, 1)
+        # At 0% and 100%, rounding could leave the share just outside its interval.
+        return np.clip(centre - half, 0, k / n), np.clip(centre + half, k / n, 1)
 
 
 def mean_interval(mean: ArrayLike, sd: ArrayLike, n: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -116,9 +116,12 @@ class BeforeEvent(CurveQuestion):
         difference, half = cases.mean - others.mean, Z95 * np.hypot(cases.error, others.error)
         when = "the last year" if cases.x == -1 else f"year {-cases.x}"
         low, high = (wording.number(difference + sign * half, 1 if half >= 0.5 else 2) for sign in (-1, 1))
+        first, rest = both[both["x"] == both["x"].min()].itertuples()
+        means_then = (amount(each.mean, measurement.unit) for each in (first, rest))
+        earlier = f" In year {-first.x} before, it was {' and '.join(means_then)}." if first.x < cases.x else ""
         return (
             f"In {when} before onset, mean {label} was {amount(cases.mean, measurement.unit)} in cases and "
-            f"{amount(others.mean, measurement.unit)} in others (95% CI of the difference {low} to {high})."
+            f"{amount(others.mean, measurement.unit)} in others (95% CI of the difference {low} to {high}).{earlier}"
         )
 
     def _notes(self, ages: list[float]) -> tuple[Note, ...]:

@@ -26,6 +26,11 @@ def test_pearson_passes_over_empty_rows_and_columns(cells):
         assert (statistic, p) == pytest.approx(expected, abs=1e-9, nan_ok=True)
 
 
+def test_wilsons_interval_holds_none_and_all():
+    n = np.arange(1, 1000)
+    assert (wilson(0, n)[0] == 0).all() and (wilson(n, n)[1] == 1).all()
+
+
 def test_mean_interval():
     sample = np.array([1.0, 4, 5, 9])
     expected = stats.ttest_1samp(sample, 0).confidence_interval()

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import analytics
+from analytics.study import ALL
 
 ADMINISTRATIVE = {"group", "entry_year"}
 
@@ -29,3 +30,17 @@ def test_the_mean_of_true_and_false_is_the_share_that_is_true():
     table = pd.DataFrame({"smokes": pd.array([True, False, None, True, True], "boolean"), "town": list("ababa")})
     means = analytics.ask(analytics.open_study(table), {"kind": "summary"}).tables["variables"]["mean"]
     assert means.tolist() == pytest.approx([0.75, float("nan")], nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"kind": "survival", "compare": "arms"},
+        {"kind": "baseline", "compare": "groups"},
+        {"kind": "rule_contrast", "antecedent": "age"},
+        {"kind": "classifiers_by_group", "target": "smoking_risk", "learners": "naive_bayes"},
+    ],
+)
+def test_an_answer_across_groups_does_not_claim_the_chosen_one(simulated, question):
+    source = analytics.ask(simulated, question, "PG", where="age >= 40", cache=False).provenance
+    assert (source.group, source.patients) == (ALL, (simulated.patients["age"] >= 40).sum())
