@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from analytics import ask
+from analytics import QUESTIONS, Subgroup, ask
+from analytics.study.importing import Description
+from components.report.slides import make_slide
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,19 +32,15 @@ def test_python_examples_run(code, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("code", examples("toml"))
 def test_toml_examples_are_valid(code, simulated):
-    from analytics.study.importing import Description
-
     fields = tomllib.loads(code)
     assert ask(simulated, fields, "RG").headline if "kind" in fields else Description.of(fields, "the example")
 
 
-def test_the_architecture_guide_adds_a_working_analysis(simulated):
-    from analytics import Subgroup
-    from components.report.slides import make_slide
-
+def test_the_architecture_guide_adds_a_working_analysis(simulated, monkeypatch):
     (code,) = [each.values[0] for each in examples("python") if each.id.startswith("architecture")]
     names = {"__name__": "example"}
     exec(code, names)
+    monkeypatch.setitem(QUESTIONS, "quartiles", names["Quartiles"])
     asked = names["QUARTILES"].asked(simulated, Subgroup(), {"variable": "bmi"})
     slide = make_slide(asked, "bars", asked.answer())
     assert slide.sentence == f"The median is {simulated.patients['bmi'].median():g}."
