@@ -44,3 +44,27 @@ def test_the_mean_of_true_and_false_is_the_share_that_is_true():
 def test_an_answer_across_groups_does_not_claim_the_chosen_one(simulated, question):
     source = analytics.ask(simulated, question, "PG", where="age >= 40", cache=False).provenance
     assert (source.group, source.patients) == (ALL, (simulated.patients["age"] >= 40).sum())
+
+
+@pytest.mark.parametrize(
+    ("time", "status", "safe"),
+    [
+        ("time", "DEATH_EVENT", []),
+        ("futime", "status", []),
+        ("TIMECVD", "CVD", []),
+        ("smoking_years", "smoking", ["smoking_years", "smoking"]),
+    ],
+)
+def test_follow_up_in_a_flat_table_is_no_predictor(time, status, safe):
+    columns = {"end_diastolic_volume": range(90, 130, 2), time: range(5, 405, 20), status: [0, 1] * 10}
+    study = analytics.open_study(pd.DataFrame(columns).assign(ill=["no", "yes"] * 10))
+    assert study.safe_predictors("ill") == ["end_diastolic_volume", *safe]
+
+
+def test_a_flat_tables_outcome_can_still_be_predicted():
+    table = pd.DataFrame({"age": range(40, 80), "futime": range(400, 0, -10), "death": [0] * 20 + [1] * 20})
+    study = analytics.open_study(table)
+    scores = analytics.ask(study, {"kind": "classifiers", "learners": "naive_bayes"})
+    assert (scores.facts["target"], scores.facts["predictors"]) == ("death", ["age"])
+    rules = analytics.ask(study, {"kind": "rules"}).tables["rules"]
+    assert len(rules) and not rules["antecedent_where"].str.contains("futime").any()

@@ -72,8 +72,7 @@ def build(description: Description, tables: Tables, notes: Iterable[str] = ()) -
 def _catalogue(roster: Roster, events: Mapping[str, Event]) -> Catalogue:
     found = Catalogue(roster)
     found.add_columns()
-    if events:
-        found.hide_follow_up()
+    found.hide_follow_up()
     for event in events.values():
         found.add_history(event)
     if roster.entry is not None:

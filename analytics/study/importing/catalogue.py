@@ -16,7 +16,7 @@ from analytics.study.importing.formulas import compute
 from analytics.study.importing.kinds import holds_dates, kind_of
 from analytics.study.importing.layout import data_columns
 from analytics.study.importing.limits import check_shape
-from analytics.study.importing.pairing import names_follow_up, paired
+from analytics.study.importing.pairing import names_follow_up, names_outcome, paired
 from analytics.study.importing.roster import Roster
 from analytics.study.importing.survey import identifier_of
 from analytics.study.importing.variables import Read, described, read_variable, spelling_note
@@ -83,10 +83,12 @@ class Catalogue:
             self.variables[name] = read._replace(values=at_entry)
 
     def hide_follow_up(self) -> None:
-        """The time and status of an event that was not chosen must not predict one that was."""
+        """The time and status of an event that was not chosen must not predict one that was, nor each other."""
         once = {name: read.variable for name, read in self.variables.items() if name not in self.measurements}
         times = [name for name in self.roster.table.columns if name not in once or once[name].is_numeric]
         pairs = paired(times, (name for name, each in once.items() if len(each.categories) == 2))
+        if not self.description.events and not any(map(names_outcome, pairs)):
+            return
         later = [name for name in once if name in pairs or name in pairs.values() or names_follow_up(name)]
         later = [name for name in later if self.description.column(name).afterwards is None]
         self.variables |= {name: self.variables[name].changed(known_at=AFTERWARDS) for name in later}

@@ -7,7 +7,7 @@ from analytics import wording
 from analytics.errors import UserError
 from analytics.study.importing.description import Column, Description, EventChoices, Patients, Source, Visits
 from analytics.study.importing.names import words
-from analytics.study.importing.pairing import names_follow_up, paired, stem
+from analytics.study.importing.pairing import names_follow_up, names_outcome, paired, stem
 from analytics.study.importing.survey import DEAD, Survey, identifier_of, tells_rows_apart
 from analytics.study.importing.tables import Tables
 
@@ -110,12 +110,8 @@ def _column_events(own: Survey, names: list[str], until: str, usual_unit: str) -
         end = until if until != time and own.has_gaps(time) else ""
         yield name, EventChoices(**timing, label=_LABELS.get(name, ""), status=status, value=values[status], until=end)
     for time in times:
-        if until and own.is_date(time) and time not in (until, *pairs.values()) and _names_outcome(time):
+        if until and own.is_date(time) and time not in (until, *pairs.values()) and names_outcome(time):
             yield _name(stem(time)), EventChoices(label=_LABELS.get(stem(time), ""), time=time, until=until)
-
-
-def _names_outcome(name: str) -> bool:
-    return stem(name) in (*_LABELS, "death", "stroke", "infarction", "angina", "relapse", "recurrence")
 
 
 def _row_events(survey: Survey, until: str, until_unit: str) -> Events:

@@ -11,7 +11,10 @@ _FOLLOW_UP = re.compile(
     r"futime|(fu|follow ?up|surv|survival|os)( ?(time|days?|weeks?|months?|years?))?"
     r"|(time|days?|months?|years?) (of )?follow ?up"
 )
-_LAST_SEEN = re.compile(r"(.* )?(last (contact|seen|visit|follow ?up|known)|end|censor(ed|ing)?|exit|follow ?up)( .*)?")
+_LAST_SEEN = re.compile(
+    r"(.* )?(last (contact|seen|visit|follow ?up|known)|end(?! (dia|sys|stage))|censor(ed|ing)?|exit|follow ?up)( .*)?"
+)
+_OUTCOME = re.compile(r"cvd|(hosp)?mi|(any|mif)?chd|hyperten|death|stroke|infarction|angina|relapse|recurrence")
 _STATUS = re.compile(r"(vital |fu |os )?status|event|death( event)?|died|dead")
 _HISTORY = re.compile(r"prev|prior|hist|hx")
 _SPELLED_OUT = {"ap": "angina", "dth": "death", "died": "death", "dead": "death", "strk": "stroke"}
@@ -19,6 +22,10 @@ _SPELLED_OUT = {"ap": "angina", "dth": "death", "died": "death", "dead": "death"
 
 def names_follow_up(name: str) -> bool:
     return bool(_FOLLOW_UP.fullmatch(words(name)) or _LAST_SEEN.fullmatch(words(name)))
+
+
+def names_outcome(name: str) -> bool:
+    return bool(_OUTCOME.fullmatch(stem(name)) or _STATUS.fullmatch(words(name)))
 
 
 def names_time(name: str) -> bool:
