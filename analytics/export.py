@@ -12,14 +12,14 @@ MOST_EXCEL_ROWS = 1_048_575
 _FORMULA = r"^(?![-+]?[\d.,]+$)(?=\s*[-+=@]|[\t\r])"
 
 
-def csv_bytes(table: pd.DataFrame, provenance: Provenance | None = None) -> bytes:
+def csv_bytes(table: pd.DataFrame, provenance: Provenance | None = None, *, for_excel: bool = True) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     table = _marked(table, provenance)
     texts = table.select_dtypes(["object", "string", "category"])
     table = table.assign(**{name: _as_text(column) for name, column in texts.items()})
     table.columns = _as_text(pd.Series(table.columns))
-    # The byte order mark is what makes Excel read signs such as ≥ correctly.
-    return table.to_csv(index=False).encode("utf-8-sig")
+    # The byte order mark is what makes Excel read signs such as ≥ correctly, but it trips up scripts.
+    return table.to_csv(index=False).encode("utf-8-sig" if for_excel else "utf-8")
 
 
 def xlsx_bytes(table: pd.DataFrame, answer: Answer) -> bytes:

@@ -60,7 +60,7 @@ def _write(answer: "Answer", out: Path) -> None:
     }
     out.mkdir(parents=True, exist_ok=True)
     for name, table in answer.tables.items():
-        (out / f"{name}.csv").write_bytes(csv_bytes(table, answer.provenance))
+        (out / f"{name}.csv").write_bytes(csv_bytes(table, answer.provenance, for_excel=False))
     # JSON has no NaN, so an undefined number is null.
     (out / "answer.json").write_bytes(to_json(summary, indent=1, inf_nan_mode="null", fallback=lambda x: x.tolist()))
 

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from analytics import Answer, Study, wording
+from analytics.cohort.choosing import key_variables
 from analytics.followup.trees.question import AgainstTrees
 from analytics.rules.sentences import rule_patients
 from components.figures.followup.trees import confidence_drop, yield_bars
@@ -39,6 +40,8 @@ _SPLITS = [
     Column("moved", "On the other side", "percent", help="The share whom the split and the cut place differently"),
 ]
 
+MOST_UNASKED = 60
+
 
 def _has_an_event(study: Study, settings: Settings) -> bool:
     return any(name in study.events for name in settings["targets"])
@@ -70,10 +73,16 @@ def _examples(answer: Answer, _: Settings) -> pd.DataFrame:
     )
 
 
+def _opening(study: Study) -> Settings:
+    """Every rule over hundreds of variables would take minutes to find."""
+    few = {"predictors": key_variables(study, most=MOST_UNASKED)} if len(study.variables) > MOST_UNASKED else {}
+    return {"targets": [study.default_outcome], **few}
+
+
 RULES_AND_TREES = Panel(
     name="against_trees",
     question=AgainstTrees,
-    defaults=lambda study: {"targets": [study.default_outcome]},
+    defaults=_opening,
     controls=[
         Choices("targets", "Targets", options.outcomes),
         Number("horizon", "Within (years)", when=_has_an_event),

@@ -30,6 +30,7 @@ _BY_GROUP = Switch(
 MAP = Panel(
     name="map",
     question=AssociationMap,
+    defaults=lambda study: forms.opening_learners(study, "naive_bayes", "linear"),
     options={"estimate": "validated"},
     controls=[
         Choices("sources", "From", options.blocks_and_variables, "The usual blocks"),
@@ -92,7 +93,8 @@ SUBSETS = Panel(
 
 
 def _ahead(study: Study) -> Settings:
-    return {"targets": usual_targets(study), "horizons": usual_horizons(study)}
+    quick = forms.opening_learners(study, "naive_bayes", "logistic")
+    return {"targets": usual_targets(study), "horizons": usual_horizons(study), **quick}
 
 
 def _who(answer: Answer, _: Options) -> pd.DataFrame:

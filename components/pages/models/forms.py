@@ -10,6 +10,8 @@ from analytics.study.recipes import derive
 from components.widgets import Choice, Choices, Number, options
 from components.widgets.controls import Settings
 
+MOST_CELLS_FOR_EVERY_LEARNER = 200_000
+
 
 def targets(study: Study, settings: Settings) -> dict[str, str]:
     """Events, variables, disorders found at a later visit, and the derived variable that a link may have set."""
@@ -37,6 +39,11 @@ def _is_later(study: Study, name: str) -> bool:
 
 def _has_horizon(study: Study, settings: Settings) -> bool:
     return str(settings["target"]) in study.events or _is_later(study, str(settings["target"]))
+
+
+def opening_learners(study: Study, *quick: str) -> Settings:
+    """Where the usual learners would keep a page waiting for minutes, it opens on quick ones. The form shows which."""
+    return {"learners": quick} if study.patients.size > MOST_CELLS_FOR_EVERY_LEARNER else {}
 
 
 def opening(study: Study) -> Settings:

@@ -109,7 +109,10 @@ CONFUSION = Chart(
 SCORES = Panel(
     name="scores",
     question=Classifiers,
-    defaults=forms.opening,
+    defaults=lambda study: {
+        **forms.opening(study),
+        **forms.opening_learners(study, "naive_bayes", "c45", "logistic", "boosting"),
+    },
     options={"only": "", "focus": "", "learner": "", "threshold": 0.5},
     controls=[forms.TARGET, forms.HORIZON, forms.PREDICTORS],
     expert=[forms.LEARNERS, *forms.FOLDS, *forms.TUNING],
