@@ -70,5 +70,8 @@ def _attrition(study: Study, subgroup: Subgroup) -> list[Any]:
     if subgroup.is_everyone:
         return [html.Strong(f"All {study.count(attrition.start)}."), " Nobody is left out."]
     named = "" if subgroup.group == ALL else f"{study.group(subgroup.group).label}: "
-    losses = "; ".join(f"{loss.no:,} not {loss.step}, and {loss.unknown:,} unknown" for loss in attrition.losses)
+    losses = "; ".join(
+        f"{loss.no:,} not {loss.step}" + (f", and {loss.unknown:,} unknown" if loss.unknown else "")
+        for loss in attrition.losses
+    )
     return [html.Strong(f"{named}{attrition.remaining:,} of {study.count(attrition.start)}."), f" Left out: {losses}."]

@@ -36,14 +36,14 @@ def tour(source: str) -> list[Entry]:
             largest,
             **repeated,
         ),
-        slide("trends", "table", "A window never sees a visit that comes after it.", largest),
-        slide("trends", "rates", "A trend is an association. Early illness may be what moves it.", largest),
+        slide("trends", "table", "Orange: a steeper rise goes with more onsets. Only a starred cell holds.", largest),
+        slide("trends", "rates", "From the steepest falls on the left to the steepest rises on the right.", largest),
     ]
     predictions = [
         slide("rules", "rules", "A rule is confirmed only if it stands after allowing for every rule tried.", largest),
         slide("scores", "skill", "Every score comes from patients that the learner had not seen.", largest),
-        slide("scores", "classes", "A tall bar means nothing unless it clears its mark for chance.", largest),
-        slide("private-case", "verdict", "A made-up case. This is for research, not diagnosis.", **_case(study)),
+        slide("scores", "classes", "A long bar means nothing unless it clears its mark for chance.", largest, only="yes"),
+        slide("private-case", "verdict", "A made-up case, for research and not diagnosis. Its risk is on the right.", **_case(study)),
     ]
     followed = (events if study.events else []) + (trends if study.events and study.measurements else [])
     return groups + followed + predictions

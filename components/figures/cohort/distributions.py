@@ -13,7 +13,7 @@ from components import address
 from components.figures.cohort.colours import set_colours
 from components.figures.style import INK, faded, figure, wrapped
 
-_ACROSS, _CELL, _ABOVE, _BELOW = 3, 220, 34, 40
+_ACROSS, _CELL, _ABOVE, _BELOW = 3, 230, 46, 34
 
 
 def histograms(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
@@ -50,9 +50,9 @@ def histograms(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             traces.append(
                 trace.update(name=name, legendgroup=name, showlegend=i == 0, xaxis=f"x{axis}", yaxis=f"y{axis}")
             )
-        title = f"{wrapped(bars['label'].iloc[0], 40)}, n = {bars['known'].iloc[0]:,}"
-        titles.append({"text": title, "x": left, "y": top - 8 / _CELL / down, "font": {"weight": 600}})
-    anchored = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top", "align": "left"}
+        title = wrapped(f"{bars['label'].iloc[0]}, n\N{NBSP}=\N{NBSP}{bars['known'].iloc[0]:,}", 30)
+        titles.append({"text": title, "x": left, "y": top - (_ABOVE - 4) / _CELL / down, "font": {"weight": 600}})
+    anchored = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom", "align": "left"}
     return figure(
         *traces,
         height=down * _CELL + 40,

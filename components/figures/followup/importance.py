@@ -30,9 +30,9 @@ def importance_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             hovertemplate="%{x:.3f}<extra></extra>",
             **common,
         ),
-        height=140 + 28 * max(len(table), 3),
+        height=156 + 28 * max(len(table), 3),
         showlegend=False,
-        margin={"r": 70, "t": 50},
+        margin={"r": 70, "t": 66},
         annotations=[_worth(score, x, answer) for score, x in zip(scores.itertuples(), (0, 0.53), strict=True)],
         xaxis={
             "domain": [0, 0.47],
@@ -54,8 +54,8 @@ def importance_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
 def _worth(score: Any, x: float, answer: Answer) -> dict[str, Any]:
     value, low, high, guessing = map(wording.percent, (score.score, score.low, score.high, score.guessing))
     text = (
-        f"{score.method}: {score.measure} on held-out {answer.provenance.people}<br>"
-        f"{value} (95% CI {low} to {high}); guessing gives {guessing}"
+        f"{score.method}, on held-out {answer.provenance.people}<br>{wording.capitalised(score.measure)} {value}<br>"
+        f"95% CI {low} to {high}; guessing {guessing}"
     )
     place = {"x": x, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
     return {"text": text, "align": "left", "yshift": 6, **place}

@@ -31,8 +31,8 @@ def class_bars(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
         own, top = scores[scores["class"] == label], 1 - row / len(classes)
         for column, (measure, name) in enumerate(MEASURES.items()):
             axis = parts.axis_name(3 * row + column)
-            layout[f"xaxis{axis}"] = {"domain": [column * 0.345, column * 0.345 + 0.305], "anchor": f"y{axis}"}
-            layout[f"xaxis{axis}"] |= {"range": [0, 1.02], "tickformat": ".0%", "dtick": 0.25, "showgrid": True}
+            layout[f"xaxis{axis}"] = {"domain": [column * 0.355, column * 0.355 + 0.29], "anchor": f"y{axis}"}
+            layout[f"xaxis{axis}"] |= {"range": [0, 1.02], "tickformat": ".0%", "dtick": 0.5, "showgrid": True}
             domain = [top - (1 - _BELOW / band) / len(classes), top - _ABOVE / band / len(classes)]
             ticks = {"anchor": f"x{axis}", "domain": domain, "showticklabels": column == 0}
             layout[f"yaxis{axis}"] = parts.rows_axis(list(learners.values()), **ticks)

@@ -9,6 +9,7 @@ from analytics.models.subsets import SubsetSearch
 from components.figures.models.skill import MOST_SUBSETS, subset_skill
 from components.figures.models.surveys import forecast_label, forecast_skill, heat_map, open_forecast
 from components.pages.models import forms
+from components.pages.models.scores import AUC
 from components.widgets import Chart, Choices, Column, Number, Panel, Switch, Table, Toggle, options
 from components.widgets.controls import Settings
 from components.widgets.views import Options
@@ -45,9 +46,9 @@ MAP = Panel(
             title="Which variables predict which?",
             table="cells",
             draw=heat_map,
-            hint="Categories show the AUC (guessing gets 0.50), and numbers the share of guessing's error that is "
-            "removed (0%). Darker is better. ✓ beats guessing, allowing for every learner and cell. Click a cell for "
-            "its charts.",
+            hint="For a category, a cell is the AUC: 0.50 is guessing, and 1 is perfect. For a number, it is the share "
+            "of error saved: 0% is no better than guessing the mean. Only ✓ beats guessing, allowing for every learner "
+            "and cell. A blank pair was not tried. Click a cell for its charts.",
         )
     ],
 )
@@ -76,8 +77,8 @@ SUBSETS = Panel(
             title=lambda answer: f"{answer.facts['target_label']}: which variables carry the association?",
             table="subsets",
             draw=subset_skill,
-            hint=f"The best {MOST_SUBSETS} subsets at most; the download has them all. Where intervals overlap widely, "
-            "the order may be luck.",
+            hint=f"{AUC} The best {MOST_SUBSETS} subsets at most; the download has them all. Where intervals overlap "
+            "widely, the order may be luck.",
         ),
         Table(
             name="variables",
@@ -133,7 +134,8 @@ FUTURE = Panel(
             title="Which disorders can be foreseen at entry?",
             table="cells",
             draw=forecast_skill,
-            hint="Each point is the learner chosen inside each fold. Click it for precision, recall and calibration.",
+            hint=f"{AUC} Each point is the learner chosen inside each fold. Click it for precision, recall and "
+            "calibration.",
         ),
         Table(
             name="who",

@@ -13,6 +13,8 @@ from components.widgets import Chart, Choice, Panel, Slider
 from components.widgets.controls import Control, Settings
 from components.widgets.views import Options
 
+AUC = "AUC is the chance that a case is ranked above a non-case: 0.5 is guessing, and 1 is perfect."
+
 
 def _classes(answer: Answer) -> dict[str, str]:
     return {label: label for label in answer.facts["classes"]}
@@ -68,8 +70,8 @@ SKILL = Chart(
     title=lambda answer: f"{answer.facts['target_label']}: can it be predicted better than by guessing?",
     table="overall",
     draw=learner_skill,
-    hint="AUC is the chance that a case is ranked above a non-case; 1 − RRSE is the share of guessing's error that is "
-    "removed. “Beats guessing” allows for the number of learners tried.",
+    hint=f"{AUC} For a number, 1 − RRSE is the share of guessing's error that is removed. A fold is a part of the "
+    "patients, kept back to score what was learnt on the rest. “Beats guessing” allows for the number of learners.",
 )
 BARS = Chart(
     name="classes",

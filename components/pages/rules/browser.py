@@ -152,7 +152,8 @@ BROWSER = (
         table="rules",
         draw=rule_scatter,
         sentence=_scatter_sentence,
-        hint="The points follow the list's filters. Click one to examine its rule.",
+        hint="Support is the share who have both the “if” and the outcome. Lift is how many times commoner the outcome "
+        "is with the “if” than in everyone. The points follow the list's filters; click one to examine its rule.",
         half=True,
     ),
     Chart(

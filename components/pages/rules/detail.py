@@ -50,7 +50,7 @@ def _measures(answer: Answer, _: Options) -> pd.DataFrame:
         "Difference, in points": _estimate(rule, "difference", lambda difference: wording.number(100 * difference)),
         "Fisher's test, one-sided": wording.p_value(rule["p"]),
         **(
-            {"Log-rank test to the horizon, one-sided": wording.p_value(rule["p_logrank"])}
+            {"Log-rank test up to the horizon only, one-sided": wording.p_value(rule["p_logrank"])}
             if answer.facts["timed"]
             else {}
         ),
@@ -177,7 +177,8 @@ SELECTED = Panel(
             table="curves",
             draw=lambda answer, _: event_curves(answer, {"scale": "risk"}),
             sentence=lambda answer, _: answer.facts["curves"],
-            hint="Shaded bands are 95% intervals. The test covers all of follow-up, and allows for no search.",
+            hint="Shaded bands are 95% intervals. This log-rank test is two-sided and covers all of follow-up, unlike "
+            "the one above. It makes no allowance for a search.",
             half=True,
         ),
         Chart(

@@ -81,7 +81,8 @@ BEFORE_EVENT = Panel(
             ),
             table="means",
             draw=mean_curves,
-            hint=_READING,
+            hint="Cases had the event, and the others never did. A gap that is there all along is a higher level, not "
+            f"a rise: the tab “Does the slope matter?” tests the rise. {_READING}",
         )
     ],
 )

@@ -78,7 +78,7 @@ WINDOWS = Panel(
     controls=[
         MEASUREMENTS,
         EVENT,
-        Choice("aggregate", "Aggregate", AGGREGATES),
+        Choice("aggregate", "Aggregate", AGGREGATES, help="How a run of examinations is summed up. The gradient is its slope: the change per year."),
         Number("horizon", "Horizon (years)", help="A window is a case if onset follows within this time."),
         LAG,
     ],
@@ -101,18 +101,19 @@ WINDOWS = Panel(
             table="tests",
             draw=heat_map,
             half=True,
-            hint="Each cell is z for the trend, at the same age if that is known (unadjusted in brackets). "
-            "Orange: more onsets at high values; blue: at low values. A star holds after allowing for the number "
-            "of tests. Click a cell for its rates.",
+            hint="Trust only a cell with a star: it holds after allowing for the number of tests. Orange means more "
+            "onsets at high values, and blue at low ones. The number is z, the strength of the evidence: 0 is none, "
+            "and chance alone passes ±2 in one cell of twenty. It allows for age where that is known; the one in "
+            "brackets does not. Click a cell for its rates.",
         ),
         Chart(
             name="rates",
-            title="How does the event rate change across equal-count bins?",
+            title=lambda answer: f"Does the event rate change with the {answer.facts['aggregate_label']}?",
             table="rates",
             draw=rate_chart,
             sentence=_cell_sentence,
             half=True,
-            hint="Under each bar: its range, and cases out of windows. Whiskers are 95% intervals, clustered by "
+            hint="A window is a run of one patient's examinations. Under each bar: its range, and cases out of windows. Whiskers are 95% intervals, clustered by "
             "patient. Equal values share a bin. Click a bar to choose the patients with a window in it.",
         ),
         Table(
