@@ -26,7 +26,7 @@ def build_dashboard(study: str, server: Flask, prefix: str = "/") -> Dash:
     server.register_blueprint(Blueprint("vendor", __name__, str(bootstrap), "/vendor"))
     app = Dash(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]
         requests_pathname_prefix=prefix,
         routes_pathname_prefix="/",
         assets_folder=str(ASSETS),

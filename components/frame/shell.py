@@ -85,7 +85,7 @@ def _link(label: str, path: str, move: str, *, current: bool) -> html.A:
 
 
 def _simulated() -> html.Div:
-    how = [
+    how: list[Any] = [
         " Nothing here says anything about real patients. For the real STULONG cohort, run ",
         html.Code("cohortlens fetch stulong"),
         " or ",

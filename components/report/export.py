@@ -27,7 +27,7 @@ def report_html(title: str, deck: Sequence[tuple[Entry, Slide]], *, patients: bo
         raise UserError("Nothing is pinned yet. Pin a chart or a rule in the dashboard, or export the tour.")
     figures: list[dict[str, Any]] = []
     simulated = any(slide.provenance.simulated for _, slide in deck)
-    sections = [message(SIMULATED, "caution") if simulated else None]
+    sections: list[Any] = [message(SIMULATED, "caution") if simulated else None]
     sections += [_section(entry, slide, patients) for entry, slide in deck]
     template = Template((Path(__file__).parent / "report.html").read_text(encoding="utf-8"), autoescape=True)
     return template.render(

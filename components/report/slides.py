@@ -15,7 +15,7 @@ from components.widgets.panel import Asked, panel_named
 from components.widgets.tables import LOOK
 from components.widgets.views import Options, View
 
-MOST_GRID_ROWS = 10
+MOST_GRID_ROWS = 8
 
 
 def asked_again(finding: Finding) -> Asked:
@@ -52,7 +52,8 @@ def _exhibit(view: View, answer: Answer, options: Options, rows: Sequence[int] |
             return Exhibit(figure=orjson.loads(to_json_plotly(finished(draw(answer, options)))))
         case Table() as table:
             content, columns = table.content(answer, options)
-            shown = content if rows is None else content.iloc[list(rows)]
+            usual = table.unfiltered(content) if table.unfiltered else content
+            shown = usual if rows is None else content.iloc[list(rows)]
             records = (shown.head(MOST_GRID_ROWS) if table.sortable else shown).to_dict("records")
             text = TextTable(
                 header=tuple(column.label for column in columns),

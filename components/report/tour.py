@@ -22,7 +22,7 @@ def tour(source: str) -> list[Entry]:
         return Entry(Finding(panel=panel, view=view, study=source, group=group, settings=settings), note=note)
 
     numbers = [name for name in study.about.suggested.key_variables if study.variables[name].is_numeric]
-    repeated = {"variables": study.about.suggested.trends[:2]} if study.about.suggested.trends else {}
+    repeated: dict[str, Any] = {"variables": study.about.suggested.trends[:2]} if study.about.suggested.trends else {}
     groups = [
         slide("baseline", "table", "First, who took part. A star marks what defines the groups.", variables=numbers)
     ]
@@ -42,8 +42,15 @@ def tour(source: str) -> list[Entry]:
     predictions = [
         slide("rules", "rules", "A rule is confirmed only if it stands after allowing for every rule tried.", largest),
         slide("scores", "skill", "Every score comes from patients that the learner had not seen.", largest),
-        slide("scores", "classes", "A long bar means nothing unless it clears its mark for chance.", largest, only="yes"),
-        slide("private-case", "verdict", "A made-up case, for research and not diagnosis. Its risk is on the right.", **_case(study)),
+        slide(
+            "scores", "classes", "A long bar means nothing unless it clears its mark for chance.", largest, only="yes"
+        ),
+        slide(
+            "private-case",
+            "verdict",
+            "A made-up case, for research and not diagnosis. Its risk is on the right.",
+            **_case(study),
+        ),
     ]
     followed = (events if study.events else []) + (trends if study.events and study.measurements else [])
     return groups + followed + predictions

@@ -75,6 +75,8 @@ class Table(View):
     rows: Callable[[Answer, Options], pd.DataFrame] | None = None
     """By default the table itself. In a sortable view these must be its rows, in its order."""
     sortable: bool = False
+    unfiltered: Callable[[pd.DataFrame], pd.DataFrame] | None = None
+    """The rows that a slide starts from when the reader has filtered none. By default all."""
 
     def content(self, answer: Answer, options: Options) -> tuple[pd.DataFrame, Sequence[Column]]:
         rows = self.rows(answer, options) if self.rows else answer.tables[self.table]

@@ -44,7 +44,7 @@ def test_a_spreadsheet_is_corrected_saved_renamed_and_deleted(dashboard, tmp_pat
 
     page.get_by_role("link", name="Data", exact=True).click()
     with page.expect_download() as saved:
-        page.get_by_role("button", name="Download the choices for Clinic").click()
+        page.get_by_role("button", name="Download study.toml for Clinic").click()
     assert tomllib.loads(saved.value.path().read_text())["columns"]["sbp"]["missing"] == ["999"]
     page.get_by_role("button", name="Rename Clinic").click()
     page.get_by_label("Title").fill("Lipids")

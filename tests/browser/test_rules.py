@@ -69,3 +69,22 @@ def test_a_typed_rule_and_a_contrast(dashboard):
     expect(page.locator("[data-view=fourfold] .sentence")).to_contain_text("If BMI ≥ 30 kg/m² or systolic pressure")
     page.get_by_text("Between groups").click()
     expect(page.locator("[data-view=contrasts] .sentence")).to_contain_text(re.compile("of NG, against .* of RG"))
+
+
+def test_held_out_rules_are_pinned_as_the_list_shows_them(dashboard):
+    page = dashboard.open("/rules?group=RG&rules.validation=holdout")
+    expect(page.get_by_text("The cards below count both halves")).to_be_visible()
+    page.get_by_placeholder("Find in the rules…").fill("cholesterol")
+    first = page.locator(f"{ROWS}[row-index='0'] [col-id=antecedent]")
+    expect(page.locator(f"{ROWS} [col-id=antecedent]").filter(has_not_text="cholesterol")).to_have_count(0)
+    antecedent = first.inner_text()
+    page.locator("[data-view=rules]").get_by_role("button", name="Pin").click()
+    page.get_by_role("button", name="Pin to the report").click()
+    page.get_by_role("button", name="Open the report").click()
+    pin = page.locator(".pin").last
+    expect(pin.locator(".sentence")).to_contain_text("from the held-out half")
+    expect(pin.locator("tbody td").first).to_have_text(antecedent)
+    expect(pin.locator("tbody tr").filter(has_not_text="cholesterol")).to_have_count(0)
+    pin.get_by_text("Remove", exact=True).click()
+    pin.get_by_role("button", name="Yes, remove this pin").click()
+    expect(page.get_by_text("from the held-out half")).to_have_count(0)

@@ -21,7 +21,8 @@ def histograms(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     colours, variables = set_colours(answer, table["set"]), list(table.groupby("variable", sort=False))
     across = min(_ACROSS, len(variables))
     down = math.ceil(len(variables) / across)
-    traces, layout, titles = [], {}, []
+    layout: dict[str, dict[str, Any]] = {}
+    traces, titles = [], []
     for i, (_name, bars) in enumerate(variables):
         axis, (row, column) = "" if i == 0 else str(i + 1), divmod(i, across)
         numeric = bars["position"].notna().all()

@@ -44,7 +44,7 @@ def forest(answer: Answer, rows: pd.DataFrame, measure: str) -> go.Figure:
     traces += [parts.key("Beats guessing"), parts.key("No sure gain", symbol="circle-open")]
     traces += [parts.key("Validated choice", symbol="diamond")] if rows["is_choice"].any() else []
     chance = rows["skill_chance"].dropna().iloc[0] if rows["skill_chance"].notna().any() else 0.5
-    line, caption = parts.upright(chance, "guessing")
+    line, caption = parts.upright(chance, "guessing" if chance else "guessing the mean")
     low, high = min(chance - 0.1, rows["skill_low"].min()), max(chance + 0.25, rows["skill_high"].max())
     return figure(
         *traces,

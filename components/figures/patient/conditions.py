@@ -62,7 +62,9 @@ def _strip(test: dict[Any, Any], passing: list[tuple], categories: list[str], y:
 
     traces = [_box([0, 1], y, GRID), *(_box(place(stretch), y, faded(colour, 0.55)) for stretch in passing)]
     marks = dict(enumerate(categories)) if len(categories) <= MOST_CATEGORY_LABELS else {}
-    marks = {at: wrapped(name, max(64 // len(marks), 7)) for at, name in marks.items()} | {at: short(at) for at in edges}
+    marks = {at: wrapped(name, max(64 // len(marks), 7)) for at, name in marks.items()} | {
+        at: short(at) for at in edges
+    }
     below = {"textposition": "bottom center", "textfont": {"size": 11, "color": MUTED}}
     traces.append(
         scatter(place(list(marks)), [y - HALF_STRIP - 0.04] * len(marks), "text", text=[*marks.values()], **below)

@@ -30,7 +30,9 @@ def layout(_: Study) -> html.Div:
             progress,
             html.Div(id="data-fault"),
             html.Div(id="data-body"),
-            dbc.Modal(id="data-dialog", is_open=False, scrollable=True, fade=False, size="lg"),
+            dbc.Modal(
+                id="data-dialog", labelledby="data-dialog-title", is_open=False, scrollable=True, fade=False, size="lg"
+            ),
         ],
         id="data-page",
         **data(upload=get_relative_path("/upload"), limit=MOST_BYTES),

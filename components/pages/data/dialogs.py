@@ -26,7 +26,7 @@ def dialog(request: Request, kind: str, fault: str = "") -> html.Div:
     title, fields = _DIALOGS[kind](request)
     label, look = ("Delete", "btn btn-danger") if kind == "delete" else ("Apply", PRIMARY)
     parts = [
-        dbc.ModalHeader(dbc.ModalTitle(title)),
+        dbc.ModalHeader(dbc.ModalTitle(title, id="data-dialog-title")),
         dbc.ModalBody([message(fault, "error") if fault else None, html.Div(fields, className="fields")]),
         dbc.ModalFooter(
             [act("Cancel", "close", "quiet"), act(label, kind, f"{look} submit", name=request.name, dialog=kind)]

@@ -67,7 +67,7 @@ def _studies() -> html.Section:
 def _changes(record: studies.Stored) -> html.Div:
     name, title = record.name, record.title
     choices = act(
-        [icon("download"), "study.toml"], "download", "quiet", name=name, title=f"Download the choices for {title}"
+        [icon("download"), "study.toml"], "download", "quiet", name=name, title=f"Download study.toml for {title}"
     )
     return buttons(
         choices if record.choices else None,

@@ -19,6 +19,7 @@ from components.widgets import message
 from components.widgets.elements import data, icon
 
 MOST_FINDINGS = 40
+MOST_CODED = 8
 
 
 def review_of(draft: Draft, first_column: int) -> html.Div:
@@ -85,8 +86,20 @@ def _quality(found: Review) -> html.Section:
     return card(
         "Is anything wrong with the data?",
         *(shown or [html.P([icon("check-circle"), clean], className="sentence clean")]),
+        _unnamed_codes(found),
         html.Ul([html.Li(note) for note in notes], className="aside") if notes else None,
     )
+
+
+def _unnamed_codes(found: Review) -> html.Div | None:
+    """A file doesn't say whether sex 2 is a woman, and every chart and rule would repeat the code."""
+    coded = [
+        opens(variable.label, "column", each.cells.name, title=f"Name the categories of {variable.label}")
+        for each in found.columns
+        if (variable := each.variable) and variable.categories and all(map(str.isdigit, variable.categories))
+    ]
+    advice = "These categories are only numbers. Name them, as in “2 = female”, and results will read in words:"
+    return message([advice, *coded[:MOST_CODED]]) if coded else None
 
 
 def _mend(finding: Finding) -> Any:

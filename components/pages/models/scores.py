@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from analytics import Answer, Study, wording
 from analytics.models.classifiers import CauseOfDeath, Classifiers, ClassifiersByGroup, RiskModel
+from analytics.models.names import BASELINE
 from components.figures.models import parts
 from components.figures.models.classes import MOST_CLASSES, class_bars, confusion_matrix
 from components.figures.models.skill import learner_skill
@@ -65,11 +66,28 @@ def _confusion(answer: Answer, options: Options) -> str:
     )
 
 
+def _skill_sentence(answer: Answer, _: Options) -> str:
+    """An error in a measurement's own unit sounds small or large until it stands beside that of guessing."""
+    if answer.facts["classes"]:
+        return answer.headline
+    errors = []
+    for group, rows in parts.with_groups(answer, answer.tables["overall"]).groupby("group", sort=False):
+        best, guessing = parts.without_guessing(rows)["mae"].min(), rows["mae"][rows["learner"] == BASELINE].min()
+        where = f" in {group}" if "groups" in answer.facts else ""
+        errors.append(f"{_error(best, answer)}{where} ({_error(guessing, answer)} by just guessing the mean)")
+    return f"{answer.headline} The best learner's average error is {wording.listing(errors)}."
+
+
+def _error(size: float, answer: Answer) -> str:
+    return f"{wording.number(size, 1 if size >= 10 else 2)} {answer.facts['unit']}".strip()
+
+
 SKILL = Chart(
     name="skill",
     title=lambda answer: f"{answer.facts['target_label']}: can it be predicted better than by guessing?",
     table="overall",
     draw=learner_skill,
+    sentence=_skill_sentence,
     hint=f"{AUC} For a number, 1 − RRSE is the share of guessing's error that is removed. A fold is a part of the "
     "patients, kept back to score what was learnt on the rest. “Beats guessing” allows for the number of learners.",
 )

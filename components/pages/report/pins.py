@@ -26,7 +26,7 @@ def listing() -> list[Any]:
         message(f"The pin {name} is damaged, or was made by a newer version. Its file is left as it is.", "caution")
         for name in findings.unreadable()
     ]
-    return [*damaged, *([_card(entry) for entry in deck] or [message(EMPTY)])]
+    return [*damaged, *map(_card, deck), *([] if deck else [message(EMPTY)])]
 
 
 def _card(entry: Entry) -> html.Article:

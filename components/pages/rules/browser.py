@@ -19,7 +19,6 @@ from components.widgets.elements import aria, data
 from components.widgets.tables import LOOK, MOST_GRID_ROWS, MOVE
 from components.widgets.views import Options
 
-RULES_ON_A_SLIDE = 8
 ADJUSTED_P = Column(
     "p_adjusted", "Adjusted p", "p", width=110, help="Allows for every rule that was tried. Confirmed at 0.05 or less."
 )
@@ -66,7 +65,9 @@ def selected_rule(shown: Shown) -> Any:
     rules = shown.answer.tables.get("rules")
     if rules is None or rules.empty:
         return None
-    return embed(SELECTED, **rule_fields(rules.iloc[0]), lower=bool(shown.answer.facts.get("lower")))
+    panel = embed(SELECTED, **rule_fields(rules.iloc[0]), lower=bool(shown.answer.facts.get("lower")))
+    both = "The cards below count both halves, so they can flatter a rule. Quote the held-out figures in the list."
+    return html.Div([message(both, "caution"), panel]) if is_held_out(shown.answer) else panel
 
 
 def _toggle(label: str, name: str) -> html.Button:
@@ -105,8 +106,12 @@ def _browser(shown: Shown) -> Any:
     return rule_grid(shown, rules, _columns(shown.answer), [_select(rule, sides[0]) for rule in sides])
 
 
-def best_rules(rules: pd.DataFrame) -> pd.DataFrame:
-    return rules[rules["cover"] == rules["rule"]].head(RULES_ON_A_SLIDE)
+def without_near_copies(rules: pd.DataFrame) -> pd.DataFrame:
+    return rules[rules["cover"] == rules["rule"]]
+
+
+def is_held_out(answer: Answer) -> bool:
+    return "train_confidence" in answer.tables["rules"]
 
 
 def _scatter_sentence(answer: Answer, _: Options) -> str:
@@ -138,7 +143,9 @@ GRID = Custom(
         name="rules",
         title="Which rules hold, and how far can they be trusted?",
         table="rules",
-        rows=lambda answer, _: best_rules(_rows(answer)),
+        rows=lambda answer, _: _rows(answer),
+        sortable=True,
+        unfiltered=without_near_copies,
         columns=_columns,
     ),
     hint="A confirmed rule stands after allowing for every rule tried. An exploratory one may well be chance. "

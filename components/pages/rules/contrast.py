@@ -9,7 +9,7 @@ from analytics.rules import RuleContrast
 from analytics.rules.pairs import usual_pair
 from analytics.rules.sentences import rule_patients
 from analytics.study import ALL, OneOf
-from components.pages.rules.browser import ADJUSTED_P, best_rules, rule_grid, side_columns
+from components.pages.rules.browser import ADJUSTED_P, rule_grid, side_columns, without_near_copies
 from components.pages.rules.form import DISPLAY_OPTIONS, LANGUAGE, SIDES, THRESHOLDS, SearchSize, opening_search
 from components.widgets import Choice, Column, Custom, Number, Panel, Shown, Table, go
 from components.widgets.controls import Settings
@@ -103,7 +103,9 @@ CONTRAST = Panel(
                 name="contrasts",
                 title=TITLE,
                 table="contrasts",
-                rows=lambda answer, _: best_rules(_rows(answer)),
+                rows=lambda answer, _: _rows(answer),
+                sortable=True,
+                unfiltered=without_near_copies,
                 columns=_columns,
             ),
             hint="Where the groups differ overall, most rules differ too: “own effect” asks whether a rule adds to "

@@ -100,10 +100,11 @@ def _conditions_sentence(answer: Answer, _: Options) -> str:
 
 
 def _groups_sentence(answer: Answer, _: Options) -> str:
-    groups = answer.tables["groups"]
-    return (
-        f"The risk ratio is {wording.listing(f'{wording.number(g.ratio)} in {g.group}' for g in groups.itertuples())}."
+    ratios = (
+        f"{wording.number(row.ratio)} in {row.group} (where {row.a + row.b:,} met the rule)"
+        for row in answer.tables["groups"].itertuples()
     )
+    return f"The risk ratio is {wording.listing(ratios)}."
 
 
 def _odds(answer: Answer, _: Options) -> pd.DataFrame:

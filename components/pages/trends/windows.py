@@ -78,7 +78,12 @@ WINDOWS = Panel(
     controls=[
         MEASUREMENTS,
         EVENT,
-        Choice("aggregate", "Aggregate", AGGREGATES, help="How a run of examinations is summed up. The gradient is its slope: the change per year."),
+        Choice(
+            "aggregate",
+            "Aggregate",
+            AGGREGATES,
+            help="How a run of examinations is summed up. The gradient is its slope: the change per year.",
+        ),
         Number("horizon", "Horizon (years)", help="A window is a case if onset follows within this time."),
         LAG,
     ],
