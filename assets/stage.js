@@ -34,6 +34,8 @@
   document.addEventListener("keydown", (event) => {
     if (!showing || !(event.key in STEPS || event.key === "Escape")) return;
     event.preventDefault();
+    // A group's button would keep its focus ring on the next slide, and look chosen.
+    stage().focus();
     press(event.key);
   });
 

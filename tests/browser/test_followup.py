@@ -7,7 +7,7 @@ def test_a_rules_patients_are_followed_up_and_told_it_confirms_nothing(dashboard
     page = dashboard.open(f"/cohort?tab=follow-up&group=RG&where={RULE}")
     for panel in ("welch", "density", "paired"):
         expect(page.locator(f"#panel-{panel}")).to_contain_text("confirms nothing")
-    expect(page.locator("#panel-importance")).to_contain_text("guessing gives 50%")
+    expect(page.locator("#panel-importance")).to_contain_text("guessing 50%")
 
     dashboard.choose("Measurement", "Cholesterol")
     welch = page.locator("#panel-welch")

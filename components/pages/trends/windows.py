@@ -118,8 +118,9 @@ WINDOWS = Panel(
             draw=rate_chart,
             sentence=_cell_sentence,
             half=True,
-            hint="A window is a run of one patient's examinations. Under each bar: its range, and cases out of windows. Whiskers are 95% intervals, clustered by "
-            "patient. Equal values share a bin. Click a bar to choose the patients with a window in it.",
+            hint="A window is a run of one patient's examinations. Under each bar: its range, and cases out of "
+            "windows. Whiskers are 95% intervals, clustered by patient. Equal values share a bin. Click a bar to "
+            "choose the patients with a window in it.",
         ),
         Table(
             name="global",
