@@ -8,6 +8,7 @@ def click_on(page, mark, across=0.5, down=0.5):
     box = mark.bounding_box()
     place = box["x"] + across * box["width"], box["y"] + down * box["height"]
     page.mouse.move(*place, steps=3)
+    page.wait_for_timeout(150)  # Plotly throttles hovering, and a click goes to the mark last hovered over.
     page.wait_for_selector(".leads-on")
     page.mouse.click(*place)
 
