@@ -57,7 +57,7 @@ def forest(answer: Answer, rows: pd.DataFrame, measure: str) -> go.Figure:
         yaxis=parts.rows_axis([wrapped(label, 55) for label in labels]),
         shapes=[line],
         annotations=[caption, *remarks],
-        legend={"y": 1, "yref": "container", "yanchor": "top"},
+        legend={"xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
         margin={"t": 56, "r": 290 if "remark" in rows else 170},
     )
 
