@@ -54,6 +54,7 @@
     const target = root + page + (listed.size ? `?${listed}` : "");
     if (target !== location.pathname + location.search) history.pushState(null, "", target);
     document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = false));
+    if (page === from.page && !("tab" in move || "study" in move)) dash.panels.hurry(current());
     publish();
     if (page !== from.page) scrollTo(0, 0);
     if (move.reveal) document.getElementById(`panel-${move.reveal}`)?.scrollIntoView({ behavior: "smooth" });

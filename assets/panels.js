@@ -30,19 +30,32 @@
     panel.timer = setTimeout(() => resend(status.panel, { job, share }), POLL_MS);
   }
 
+  const withoutSubgroup = (query) => query.replace(/(^|&)(group|where)=[^&]*/g, "").replace(/^&/, "");
+
+  function ask(spec, address, last) {
+    const query = dash.address.ofPanel(address.query, spec.panel);
+    const samePreset = last && JSON.stringify(last.request.preset) === JSON.stringify(spec.preset);
+    if (samePreset && last.request.query === query) return null;
+    clearTimeout(last?.timer);
+    // A form doesn't depend on the subgroup, and is slow to redraw.
+    const hasForm = Boolean(samePreset && last.status && withoutSubgroup(last.request.query) === withoutSubgroup(query));
+    const request = { panel: spec.panel, preset: spec.preset, query, hasForm, serial: ++serial };
+    panels.set(spec.panel, { request, section: element(spec.panel) });
+    // The old answer fades at once, so that it never stands under the new settings.
+    element(spec.panel)?.setAttribute("data-state", "asking");
+    return () => element(spec.panel) && dash.set_props({ type: "request", panel: spec.panel }, { data: request });
+  }
+
   dash.panels = {
-    request(address, spec, last) {
-      const query = dash.address.ofPanel(address.query, spec.panel);
-      const same = last?.query === query && JSON.stringify(last.preset) === JSON.stringify(spec.preset);
-      if (same) return dash.no_update;
-      clearTimeout(panels.get(spec.panel)?.timer);
-      const request = { ...spec, query, serial: ++serial };
-      panels.set(spec.panel, { request });
-      // The old answer fades at once, so that it never stands under the new settings.
-      element(spec.panel)?.setAttribute("data-state", "asking");
+    request(address, spec, sent) {
       // Sent from outside this callback, or Dash would drop the request of a panel inside another as circular.
-      setTimeout(() => dash.set_props({ type: "request", panel: spec.panel }, { data: request }));
+      const send = ask(spec, address, sent && panels.get(spec.panel));
+      if (send) setTimeout(send);
       return dash.no_update;
+    },
+    // Ahead of Dash's own chain of callbacks, so that the server starts at once.
+    hurry(address) {
+      for (const panel of [...panels.values()]) if (panel.section?.isConnected) ask(panel.request, address, panel)?.();
     },
     follow: (statuses) => statuses.forEach(showStatus),
     change(value, shown) {

@@ -14,7 +14,10 @@ from components.widgets.elements import ASSETS
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title>{%favicon%}{%css%}</head>
+<head>{%metas%}<title>{%title%}</title>{%css%}
+<link rel="icon" href="data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'%3E
+%3Ccircle cx='4' cy='4' r='3' fill='none' stroke='%2356b4e9' stroke-width='1.6'/%3E%3C/svg%3E">
+</head>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 

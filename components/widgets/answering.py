@@ -61,13 +61,13 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
     status: dict[str, Any] = {"panel": wanted.panel.name, "serial": sent["serial"], "at": time.time(), "state": "done"}
     try:
         study = wanted.address.study()
+        if not sent.get("hasForm") and "job" not in sent:
+            forms = [_form(wanted, study, controls) for controls in (wanted.panel.controls, wanted.panel.expert)]
         key = json.dumps([study.fingerprint, sent["panel"], sent["query"], sent["preset"]])
         with _lock:
             kept = _finished.get(key)
         if kept:
-            return [*orjson.loads(kept), status | {"cached": True}]
-        if "job" not in sent:
-            forms = [_form(wanted, study, controls) for controls in (wanted.panel.controls, wanted.panel.expert)]
+            return [*forms, orjson.loads(kept), status | {"cached": True}]
         asked = wanted.asked()
         if sent.get("cancel"):
             cancel(sent["job"])
@@ -78,13 +78,13 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
                 progress = {"state": "working", "job": job.key, "share": job.share, "doing": job.doing}
                 return [*forms, _so_far(asked, job, sent), status | progress]
             case answer:
-                parts = [*forms, _cards(asked, answer)]
+                body = _cards(asked, answer)
                 if asked.question.private or any(view.table in answer.patient_level for view in asked.panel.views):
                     web.audit("opened patient-level data", study.about.title)
-                elif "job" not in sent and len(text := to_json_plotly(parts).encode()) < _finished.maxsize:
+                elif len(text := to_json_plotly(body).encode()) < _finished.maxsize:
                     with _lock:
                         _finished[key] = text
-                return [*parts, status | {"cached": answer.cached}]
+                return [*forms, body, status | {"cached": answer.cached}]
     except NotEnoughData as error:
         return [*forms, message(str(error)), status]
     except UserError as error:

@@ -83,7 +83,8 @@ def _card(panel: Panel, view: View, shown: Shown, *, leading: bool) -> html.Arti
         [
             html.Header([html.H2(view.heading(answer)), _actions(panel, view)]),
             html.P(sentence, className="sentence") if sentence else None,
-            *(message(text, "caution") for text in cautions if leading),
+            # Always one child, so that the chart below keeps its place and is updated, not rebuilt.
+            html.Div([message(text, "caution") for text in cautions], className="cautions") if leading else None,
             shown.controls(*view.controls(answer)) if view.controls else None,
             html.Div(body, className="view"),
             html.P(view.hint, className="aside") if view.hint else None,
