@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from analytics import cohort, explain, followup, models, rules, trends
+from analytics import cohort, explain, followup, models, rules, trends, wording
 from analytics.core import Question
 from analytics.core.question import mentions
 from analytics.errors import UserError, unknown
@@ -57,4 +57,5 @@ def _sentence(error: Mapping[str, Any], kind: str) -> str:
             return f"A {kind} question needs “{field}”."
         case "value_error":
             return str(error["ctx"]["error"])
-    return f"“{field}” can't be {error['input']!r:.80}: {error['msg'][0].lower()}{error['msg'][1:]}."
+    reason = error["msg"].replace("Input should", "it should").replace("valid tuple", "list")
+    return f"“{field}” can't be {error['input']!r:.80}: {wording.in_sentence(reason)}."

@@ -17,6 +17,7 @@ SECTIONS = {
     "patient": "The Patient page",
     "importing": "Import",
     "cluster": "A cluster",
+    "interfaces": "Commands and pages",
     "features": "Every page, on six studies",
 }
 

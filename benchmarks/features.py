@@ -9,7 +9,6 @@ apply, or was declined with a sentence. Needs the examples extra.
 
 import os
 import tempfile
-import time
 from collections.abc import Callable
 
 import numpy as np
@@ -18,7 +17,7 @@ import pandas as pd
 from analytics import Study, Subgroup, UserError, open_study
 from analytics.study.simulated import simulated_tables
 from analytics.study.stulong import read_stulong
-from benchmarks.harness import apart, duration, peak_megabytes, real_data
+from benchmarks.harness import apart, peak_megabytes, real_data, timed
 from components.pages import PAGES
 
 
@@ -42,23 +41,21 @@ STUDIES: dict[str, Callable[[], Study]] = {
 }
 
 
-def _timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def column_for(name: str) -> dict[str, str]:
     cells = {}
     with tempfile.TemporaryDirectory() as home:
         os.environ["COHORTLENS_HOME"] = home
         study = STUDIES[name]()
-        panels = {panel: f"{page.title}: {panel.name}" for page in PAGES for tab in page.tabs for panel in tab.panels}
+        panels = {
+            panel: f"{page.title}: `{panel.question.kind}`"
+            for page in PAGES
+            for tab in page.tabs
+            for panel in tab.panels
+        }
         for panel, label in panels.items():
             try:
                 asked = panel.asked(study, Subgroup())
-                cold = _timed(asked.answer)
-                cells[label] = f"{duration(cold)}, {duration(_timed(asked.answer))}"
+                cells[label] = f"{timed(asked.answer)}, {timed(asked.answer)}"
             except UserError:
                 cells[label] = "–"
     return cells | {"Peak memory": f"{peak_megabytes():,.0f} MB"}

@@ -55,6 +55,11 @@ def best_time(work: Callable[[], object], repeats: int = 5, budget: float = 3.0)
     return min(times)
 
 
+def timed(work: Callable[[], object]) -> str:
+    """One run, as text."""
+    return duration(best_time(work, repeats=1))
+
+
 def apart(work: Callable[..., Any], *arguments: Any) -> Any:
     """Runs in a fresh process, whose peak memory is then its own."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:

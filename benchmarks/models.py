@@ -32,7 +32,7 @@ MAP = AssociationMap(
     targets=(
         *("work_activity", "leisure_activity", "commute", "commute_time", "alcohol", "beer", "wine", "spirits"),
         *("smoking", "smoking_ever", "years_smoked", "coffee", "tea", "sugar", "bmi", "weight", "systolic"),
-        *("diastolic", "cholesterol", "triglycerides", "triceps_skinfold", "subscapular_skinfold", "family_risk"),
+        *("diastolic", "cholesterol", "triglycerides", "triceps_skinfold", "subscapular_skinfold", "height"),
     ),
     learners=PUBLISHED,
 )

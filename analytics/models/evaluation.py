@@ -36,7 +36,7 @@ def evaluate(question: Predicting, context: Context) -> Answer:
         tables = {"scores": stacked({name: each.by_class for name, each in by_class.items()}), **tables}
         tables |= _class_tables(validation, by_class) | _ensemble_tables(validation) | _selection(validation, study)
     tables["best"] = _best(tables, chosen.overall(), chosen.by_class if isinstance(chosen, ClassScores) else {})
-    notes = [*verdict.task_notes(task, study), *validation.notes]
+    notes = [*verdict.task_notes(task, study), *validation.notes, *verdict.too_good(overall)]
     if ENSEMBLE in question.learners and ENSEMBLE not in scores:
         notes.append(Note(text="The ensemble was left out: it needs a class to predict, and two other learners."))
     facts = {

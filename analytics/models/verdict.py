@@ -10,6 +10,7 @@ from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import Study
 
 FEW_CASES = 20
+SUSPICIOUS_SKILL = 0.97
 
 
 def judged(table: pd.DataFrame) -> pd.DataFrame:
@@ -60,6 +61,14 @@ def task_notes(task: Task, study: Study) -> list[Note]:
         listed = wording.listing(f"“{task.target.classes[c]}” on {study.count(task.target.counts[c])}" for c in few)
         notes.append(Note(text=f"Some scores rest on very few cases: {listed}.", level="caution"))
     return notes
+
+
+def too_good(overall: pd.DataFrame) -> list[Note]:
+    """A study declares only the leaks that it knows of, and a near-perfect score is the usual sign of another."""
+    if overall["skill"].max() < SUSPICIOUS_SKILL:
+        return []
+    text = "A score this high often means that a predictor defines the target, or is known only after it. Check them."
+    return [Note(text=text, level="caution")]
 
 
 def task_facts(task: Task, study: Study) -> dict:

@@ -116,6 +116,8 @@ def _so_far(asked: Asked, job: Working, sent: Mapping[str, Any]) -> Any:
 
 def _mistake(wanted: PanelRequest, text: str) -> Any:
     name = wanted.panel.name
+    for control in (*wanted.panel.controls, *wanted.panel.expert):
+        text = text.replace(f"“{control.field}” can't be", f"“{control.label}” can't be")
     changed = dict.fromkeys(f"{name}.{field}" for field in wanted.address.settings(name))
     reset = button("Reset the settings", go(settings=changed)) if changed else None
     return message([text, reset], "error" if changed or text == FAULT else "info")

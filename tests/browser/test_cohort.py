@@ -76,7 +76,7 @@ def test_a_hand_edited_address_gets_a_sentence(dashboard):
         ("/cohort?group=XX", "no group called “XX”"),
         ("/cohort?study=/etc", "no study called “/etc”"),
         ("/nowhere", "no such page"),
-        ("/cohort?tab=events&survival.horizon=<b>x</b>", "“horizon” can't be '<b>x</b>'"),
+        ("/cohort?tab=events&survival.horizon=<b>x</b>", "“Quote the risk at year” can't be '<b>x</b>'"),
     ]:
         expect(dashboard.open(path).locator("#content .message")).to_contain_text(sentence)
     dashboard.page.get_by_role("button", name="Reset the settings").click()
