@@ -83,3 +83,11 @@ def test_typing_on_is_not_undone_by_an_answer(dashboard):
     expect(card(page, "record").locator(".changed")).to_have_count(0)
     expect(box).not_to_have_value("312")
     expect(card(page, "record")).not_to_contain_text("not a number")
+
+
+def test_a_row_of_the_subgroup_opens_its_patient(dashboard, simulated):
+    page = dashboard.open("/cohort?tab=patients")
+    identifier = simulated.patients.index[2]
+    page.get_by_role("gridcell", name=identifier, exact=True).click()
+    expect(page.get_by_role("heading", name=f"Man {identifier}")).to_be_visible(timeout=90_000)
+    assert identifier not in page.url
