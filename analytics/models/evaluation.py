@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from analytics.core import Answer, Context, Note
 from analytics.models import curves, verdict
@@ -25,7 +26,9 @@ PATIENT_LEVEL = ("patients", "predictions", "votes")
 def evaluate(question: Predicting, context: Context) -> Answer:
     study = context.study
     task = make_task(study, question.target_in(study), question.predictors, question.horizon, question.folds)
-    validation = validate(task, candidates_for(question, task), question, context.map, context.progress)
+    # The folds already fill the cores, and linear algebra's own threads would only fight them.
+    with threadpool_limits(1, user_api="blas"):
+        validation = validate(task, candidates_for(question, task), question, context.map, context.progress)
     scores = {name: scores_of(validation, forecast) for name, forecast in validation.forecasts.items()}
     chosen = scores_of(validation, validation.chosen)
     rows = [{"learner": name, "label": LABELS[name], **each.overall()} for name, each in scores.items()]
