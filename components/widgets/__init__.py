@@ -3,6 +3,7 @@
 from components.address import go
 from components.widgets.card import embed
 from components.widgets.controls import Choice, Choices, Number, Slider, Switch, Text, Toggle
+from components.widgets.cuts import cut_editor
 from components.widgets.elements import button, graph, message
 from components.widgets.page import Page, Tab
 from components.widgets.panel import Panel
@@ -26,6 +27,7 @@ __all__ = [
     "Text",
     "Toggle",
     "button",
+    "cut_editor",
     "embed",
     "go",
     "graph",

@@ -48,7 +48,7 @@ def _has_an_event(study: Study, settings: Settings) -> bool:
 
 
 def _cut_editor(shown: Shown) -> Any:
-    from components.pages.rules.cuts import cut_editor  # the Rules page imports this tab
+    from components.widgets import cut_editor
 
     return cut_editor(shown)
 

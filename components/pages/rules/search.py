@@ -5,10 +5,9 @@ from dataclasses import replace
 from analytics import Answer
 from analytics.rules import Rules
 from components.pages.rules.browser import BROWSER, GRID, is_held_out, selected_rule
-from components.pages.rules.cuts import cut_editor
 from components.pages.rules.detail import SELECTED
 from components.pages.rules.form import DISPLAY_OPTIONS, LANGUAGE, SIDES, THRESHOLDS, SearchSize, opening_search
-from components.widgets import Choice, Panel, Toggle
+from components.widgets import Choice, Panel, Toggle, cut_editor
 from components.widgets.views import Options
 
 _VALIDATION = Choice(

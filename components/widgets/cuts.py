@@ -3,7 +3,8 @@
 from dash import html
 
 from analytics import wording
-from components.widgets import Shown, Text
+from components.widgets.controls import Text
+from components.widgets.views import Shown
 
 
 def cut_editor(shown: Shown) -> html.Details | None:
