@@ -15,6 +15,7 @@ MOST_GRID_ROWS = 5_000
 MOST_GRID_CELLS = 150_000
 MOVE, LOOK = "go", "look"
 """Optional columns: the move from `go` that a click on the row makes, and the row's CSS class."""
+POSITION = "_row"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Column:
     """The least width in a grid, in pixels."""
     wrap: bool = False
     """In a grid, long text makes its row taller instead of being cut."""
+
+    def __post_init__(self) -> None:
+        if self.field in (MOVE, LOOK, POSITION):
+            raise ValueError(f"A table keeps “{self.field}” for itself. Pass a user's columns through `by_position`.")
 
     def text(self, value: Any) -> str:
         if pd.isna(value):
@@ -48,6 +53,11 @@ class Column:
     @property
     def alignment(self) -> str:
         return "words" if self.style == "text" else "figure"
+
+
+def by_position(table: pd.DataFrame) -> pd.DataFrame:
+    """With its columns named "0", "1" and so on, since a user's names could be those that a table keeps for itself."""
+    return table.set_axis([str(position) for position in range(table.shape[1])], axis="columns")
 
 
 def plain_table(rows: pd.DataFrame, columns: Sequence[Column]) -> html.Div:
@@ -69,7 +79,7 @@ def grid(rows: pd.DataFrame, columns: Sequence[Column], identity: str, height: i
     """`options` are AG Grid's own. Each row carries its position as `_row`, so that a download follows the filter."""
     fields = [name for name in dict.fromkeys([*(column.field for column in columns), MOVE, LOOK]) if name in rows]
     shown = rows[fields].head(min(MOST_GRID_ROWS, MOST_GRID_CELLS // len(fields)))
-    records = shown.assign(_row=range(len(shown))).astype(object)
+    records = shown.assign(**{POSITION: range(len(shown))}).astype(object)
     table = dag.AgGrid(
         id=identity,
         rowData=records.where(records.notna(), None).to_dict("records"),
