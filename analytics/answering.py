@@ -22,8 +22,8 @@ SIMULATED = (
     "For the real STULONG cohort, run “cohortlens fetch stulong” or use the Data page."
 )
 REPEATED = (
-    "An identifier that was already seen comes again in {}. Models keep a person's rows in one fold, but counts, "
-    "tests and a holdout take each row as a patient, so intervals may be too narrow."
+    "An identifier that was already seen comes again in {}. Folds and held-out halves keep a person's rows "
+    "together, but other counts and tests take each row as a patient, so intervals may be too narrow."
 )
 
 log = logging.getLogger(__name__)

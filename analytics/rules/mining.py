@@ -19,7 +19,7 @@ from analytics.rules.risks import most_rules, timed_outcomes
 from analytics.rules.search import Funnel, Job, search
 from analytics.rules.space import Space, space_of
 from analytics.rules.table import Grading, measures, rule_table
-from analytics.rules.validation import half, train_and_test, westfall_young
+from analytics.rules.validation import half, held_out, train_and_test, westfall_young
 from analytics.rules.vocabulary import Found, Vocabulary
 from analytics.stats.multiplicity import ALPHA, holm
 
@@ -30,11 +30,13 @@ FEWEST_PATIENTS = 4
 
 
 def mine(question: Rules, context: Context) -> Answer:
-    if len(context.study) < FEWEST_PATIENTS:
+    if len(context.study) - context.study.repeated_rows < FEWEST_PATIENTS:
         raise NotEnoughData(f"Rules need at least {context.study.count(FEWEST_PATIENTS)}. Widen the subgroup.")
     language = language_of(context.study, question)
     space, vocabulary = space_of(language, question.max_candidates, searches=1 + question.permutations)
-    train = half(len(context.study), question.seed) if question.validation == "holdout" else None
+    train = test = None
+    if question.validation == "holdout":
+        train, test = half(context.study, question.seed), held_out(context.study, question.seed)
     found, funnel = _search(question, context, space, vocabulary, train)
     found = found.take(np.argsort(found.score))
 
@@ -44,15 +46,15 @@ def mine(question: Rules, context: Context) -> Answer:
         extra["p_permutation"] = westfall_young(space, vocabulary, found, question, permutations, seed, context)
     if question.validation == "repeated":
         extra |= train_and_test(vocabulary, found, question, question.repeats, question.seed, context)
-    if train is not None:
+    if test is not None:
         extra["train_confidence"] = found.tables.a / (found.tables.a + found.tables.b)
-        found = retest(vocabulary, found, question.productive, question.lower, ~train)
+        found = retest(vocabulary, found, question.productive, question.lower, test)
 
     context.progress(0.95, "Grading")
     size = space.size(found)
-    grading = Grading(_correction(question, space, size), question.lower, None if train is None else ~train, extra)
+    grading = Grading(_correction(question, space, size), question.lower, test, extra)
     columns = measures(vocabulary, found, grading)
-    if train is not None or question.correction != "layered" or timed_outcomes(vocabulary):
+    if test is not None or question.correction != "layered" or timed_outcomes(vocabulary):
         # The search ranked by the layered grade of Fisher's tests, and here that is not the final one.
         order = np.argsort(ranking(found.log_p, columns["p_adjusted"] <= ALPHA, size), kind="stable")
         found, columns = found.take(order), {name: column[order] for name, column in columns.items()}

@@ -19,6 +19,7 @@ from analytics.rules.grading import clauses_of, grade_rules
 from analytics.rules.odds import odds_ratios
 from analytics.rules.outcomes import TimedOutcome, event_consequent
 from analytics.rules.sentences import CONFIRMED, finding
+from analytics.rules.validation import held_out
 from analytics.study import EVERYONE, AllOf, AnyOf, Condition, OneOf, Study, Subgroup, Variable
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ Sides = tuple[Condition, Condition, Condition]
 
 def examine(question: OneRule, context: Context) -> Answer:
     cohort, consequent = _consequent(question, context.cohort)
+    if question.holdout_seed is not None:
+        cohort = _unseen(cohort, context.subgroup, question.holdout_seed)
     study, condition = context.subgroup.select(cohort), question.condition or EVERYONE
     rule = question.antecedent, consequent, condition
     steps = list(islice(_steps(*rule), MOST_LITERALS + 1))
@@ -51,12 +54,17 @@ def examine(question: OneRule, context: Context) -> Answer:
     if groups := _by_group(cohort, context.subgroup, rule, question.lower):
         tables["groups"] = pd.concat(groups, ignore_index=True)[["group", "label", *COMPARED]]
     timed = TimedOutcome.behind(study, consequent)
-    facts: dict[str, Any] = {"timed": bool(timed), "lower": question.lower}
+    facts: dict[str, Any] = {
+        "timed": bool(timed),
+        "lower": question.lower,
+        "held_out": question.holdout_seed is not None,
+    }
     notes = [*_notes(question, study, rule, timed), *odds_notes]
     if curves := _curves(context, study, rule, timed):
         tables |= {name: curves.tables[name] for name in ("curves", "at_risk")}
         facts |= {**curves.facts, "curves": curves.headline}
-    return Answer(tables, f"{finding(row)}. {_verdict(question, row)}", tuple(notes), facts)
+    among = "" if question.holdout_seed is None else f", among the {study.count(len(study))} held out"
+    return Answer(tables, f"{finding(row)}{among}. {_verdict(question, row)}", tuple(notes), facts)
 
 
 def _consequent(question: OneRule, study: Study) -> tuple[Study, Condition]:
@@ -69,6 +77,14 @@ def _consequent(question: OneRule, study: Study) -> tuple[Study, Condition]:
     if isinstance(named, str) and named.isidentifier():
         raise unknown("event or variable", named, [*study.events, *study.variables])
     return study, Condition.parse(named)
+
+
+def _unseen(cohort: Study, subgroup: Subgroup, seed: int) -> Study:
+    """The subgroup's held-out half, and the other groups whole, since the search never saw them."""
+    inside = subgroup.members(cohort)
+    unseen = ~inside
+    unseen[inside] = held_out(cohort.take(inside), seed)
+    return cohort.take(unseen)
 
 
 def _steps(antecedent: Condition, consequent: Condition, condition: Condition) -> Iterator[Sides]:
@@ -112,7 +128,8 @@ def _verdict(question: OneRule, row: dict[str, Any]) -> str:
         sought, seen = ("lower", "higher") if question.lower else ("higher", "lower")
         return f"The tests here look for a {sought} risk, so they say nothing of this {seen} one."
     if not question.prespecified:
-        return f"Alone it has {wording.p_value(row['p'])}, which makes no allowance for a search."
+        others = "a search" if question.holdout_seed is None else "the other rules tested on them"
+        return f"Alone it has {wording.p_value(row['p'])}, which makes no allowance for {others}."
     grade = "is confirmed" if row["evidence"] == CONFIRMED else "is not confirmed"
     return f"As a rule fixed in advance it {grade}: its weakest test has {wording.p_value(row['p_adjusted'])}."
 

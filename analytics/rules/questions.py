@@ -57,7 +57,10 @@ class Rules(Search):
                 "confirmed rule also passed a one-sided log-rank test up to then, at the same adjusted level."
             )
         if self.validation == "holdout":
-            sentences.append(f"Rules were found on a random half (seed {self.seed}) and tested on the other half.")
+            sentences.append(
+                f"Rules were found on a random half of the {study.about.people} (seed {self.seed}) and tested on the "
+                "other half."
+            )
             sentences.append("Those with a Holm-adjusted p ≤ 0.05 are called confirmed.")
         else:
             sentences.append(
@@ -121,6 +124,8 @@ class OneRule(Question):
     """Tests whether the consequent is rarer under the rule."""
     prespecified: bool = False
     """The rule was fixed before these data were seen, so its own p can confirm it."""
+    holdout_seed: int | None = Field(None, ge=0)
+    """Leaves out the half of the subgroup that a holdout search with this seed saw."""
 
     def answer(self, context: Context) -> Answer:
         from analytics.rules.one_rule import examine
@@ -128,11 +133,12 @@ class OneRule(Question):
         return examine(self, context)
 
     def methods(self, study: Study) -> str:
+        unseen = "" if self.holdout_seed is None else f"held-out (seed {self.holdout_seed}) "
         return (
-            f"The rule was counted on the {study.about.people} for whom all its variables were known, and tested by "
-            "Fisher's one-sided exact test. Each condition was tested among those who met the others. Risks have "
-            "Wilson's 95% intervals; those of an event are Aalen–Johansen cumulative incidence. Odds ratios come from "
-            "logistic regression, with Wald's intervals, on those whose consequent and covariates were all known."
+            f"The rule was counted on the {unseen}{study.about.people} for whom all its variables were known, and "
+            "tested by Fisher's one-sided exact test. Each condition was tested among those who met the others. Risks "
+            "have Wilson's 95% intervals; those of an event are Aalen–Johansen cumulative incidence. Odds ratios come "
+            "from logistic regression, with Wald's intervals, on those whose consequent and covariates were all known."
         )
 
 

@@ -18,6 +18,7 @@ from analytics.rules.outcomes import TimedOutcome
 from analytics.rules.search import CONFIDENCE, KEPT, SUPPORT, Funnel
 from analytics.rules.sentences import finding
 from analytics.rules.settings import Search
+from analytics.rules.validation import held_out
 from analytics.stats.multiplicity import ALPHA
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 def rules_answer(question: Rules, language: Language, table: pd.DataFrame, funnel: Funnel) -> Answer:
     facts = search_facts(question, language, table, funnel)
+    facts |= {"holdout_seed": question.seed} if question.validation == "holdout" else {}
     if len(table):
         best = {name: table[name].iloc[0] for name in ("antecedent", "consequent", "condition", "risk", "risk_without")}
         covered = language.study.count(table["a"].iloc[0] + table["b"].iloc[0])
@@ -116,9 +118,11 @@ def _check_notes(question: Rules, language: Language, table: pd.DataFrame) -> It
     if not question.productive:
         yield Note(text="All rules are kept, so a confirmed one may hold a condition that adds nothing.")
     if question.validation == "holdout":
+        study = language.study
+        once = ", each by their first row" if study.repeated_rows else ""
         yield Note(
-            text=f"The rules were found on half the {language.study.about.people}. Every count and test shown is from "
-            f"the other {len(language.study) // 2:,}, with Holm's correction over the list."
+            text=f"The rules were found on half the {study.about.people}. Every count and test shown is from the "
+            f"other {held_out(study, question.seed).sum():,}{once}, with Holm's correction over the list."
         )
     if question.validation == "repeated":
         yield Note(

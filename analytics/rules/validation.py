@@ -14,13 +14,21 @@ from analytics.rules.search import Funnel, Job, search_branch
 from analytics.rules.settings import Search
 from analytics.rules.space import Space
 from analytics.rules.vocabulary import Found, Vocabulary
+from analytics.study import Study
 
 TIE = 1e-9
 
 
-def half(patients: int, seed: int, repeat: int = 0) -> np.ndarray:
-    """A random half of the patients; the larger one if their number is odd."""
-    return np.random.default_rng([seed, repeat]).permutation(patients) % 2 == 0
+def half(study: Study, seed: int, repeat: int = 0) -> np.ndarray:
+    """A random half of the patients, each with all their rows; the larger one if their number is odd."""
+    person = np.arange(len(study)) if study.persons is None else pd.factorize(study.persons)[0]
+    return (np.random.default_rng([seed, repeat]).permutation(person.max() + 1) % 2 == 0)[person]
+
+
+def held_out(study: Study, seed: int) -> np.ndarray:
+    """The other half. A patient with several rows counts by the first, since the tests take rows to be independent."""
+    others = ~half(study, seed)
+    return others if study.persons is None else others & ~pd.Index(study.persons).duplicated()
 
 
 def train_and_test(
@@ -30,7 +38,7 @@ def train_and_test(
     survived, lowest = np.zeros(len(found), np.int64), np.full(len(found), np.nan)
     for repeat in range(repeats):
         context.progress(0.8 + 0.15 * repeat / repeats, "Training and testing")
-        train, passed = half(len(vocabulary.study), seed, repeat), np.ones(len(found), bool)
+        train, passed = half(vocabulary.study, seed, repeat), np.ones(len(found), bool)
         for patients in (train, ~train):
             tables = recount(vocabulary, found, patients).tables
             base = fewest_patients(question.min_support, max(patients.sum(), 1))

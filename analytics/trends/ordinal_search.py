@@ -81,7 +81,7 @@ class Found:
 def find_and_validate(
     question: OrdinalRules, study: Study, features: list[str], onset: Condition | None, context: Context
 ) -> Found:
-    searched = half(len(study), question.seed)
+    searched = half(study, question.seed)
     train = study.take(searched)
     attributes = [Attribute.of(train, name, bins=question.bins) for name in features]
     pairs = _pairs(question, train, [each for each in attributes if len(each.categories) > 1], onset)

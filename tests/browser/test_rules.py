@@ -73,7 +73,7 @@ def test_a_typed_rule_and_a_contrast(dashboard):
 
 def test_held_out_rules_are_pinned_as_the_list_shows_them(dashboard):
     page = dashboard.open("/rules?group=RG&rules.validation=holdout")
-    expect(page.get_by_text("The cards below count both halves")).to_be_visible()
+    expect(page.locator("[data-view=fourfold] .sentence")).to_contain_text("men held out")
     page.get_by_placeholder("Find in the rules…").fill("cholesterol")
     first = page.locator(f"{ROWS}[row-index='0'] [col-id=antecedent]")
     expect(page.locator(f"{ROWS} [col-id=antecedent]").filter(has_not_text="cholesterol")).to_have_count(0)

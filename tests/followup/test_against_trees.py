@@ -79,7 +79,8 @@ def test_an_unrestricted_tree_overfits_noise(answer):
 def test_every_method_is_retested_on_the_same_unseen_half():
     """The outcome is reversed in the half that is held out, so nothing found on the other can hold."""
     sign = np.arange(200) // 2 % 2 == 0
-    table = pd.DataFrame({"sign": np.where(sign, "+", "−"), "ill": np.where(sign == half(200, seed=5), "yes", "no")})
+    table = pd.DataFrame({"sign": np.where(sign, "+", "−")})
+    table["ill"] = np.where(sign == half(analytics.open_study(table), seed=5), "yes", "no")
     comparison = ask(analytics.open_study(table), targets="ill", seed=5).tables["comparison"]
     assert (
         comparison[["retested", "train_confidence", "test_confidence", "held"]].to_numpy().tolist()

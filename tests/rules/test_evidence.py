@@ -109,12 +109,34 @@ def test_protective_rules_are_tested_in_their_own_direction(planted):
 
 
 def test_a_holdout_shows_only_patients_that_the_search_never_saw(planted):
-    found, train = rules(planted, max_length=2, validation="holdout", seed=3), half(2000, 3)
+    found, train = rules(planted, max_length=2, validation="holdout", seed=3), half(planted, 3)
     mined = rules(analytics.open_study(planted.patients[train]), max_length=2)
     sides = list(zip(found["antecedent_where"], found["consequent_where"], strict=True))
     assert set(sides) == set(zip(mined["antecedent_where"], mined["consequent_where"], strict=True))
     tested = grade_rules(planted.take(~train), [tuple(map(Condition.parse, each)) for each in sides])
     pd.testing.assert_frame_equal(found[[*"abcd", "p", "p_adjusted"]], tested[[*"abcd", "p", "p_adjusted"]])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_holdout_of_repeated_rows_confirms_no_noise(seed):
+    """Each person has five equal rows. Split by row, or counted five times, a chance rule would pass."""
+    people = noise(seed, rows=300).assign(id=np.arange(300) + 1000)
+    table = pd.concat([people] * 5).sample(frac=1, random_state=0, ignore_index=True)
+    study = analytics.open_study(table)
+    assert table.assign(searched=half(study, 0)).groupby("id")["searched"].nunique().max() == 1
+    found = rules(study, consequent="y", max_length=2, validation="holdout")
+    assert (found[list("abcd")].sum(axis=1) == 150).all()
+    assert set(found["evidence"]) == {"exploratory"}
+
+
+def test_one_rule_can_be_examined_on_the_held_out_half(simulated):
+    search = {"antecedent": "risk_factors", "consequent": "cvd", "validation": "holdout", "seed": 4}
+    listed = rules(simulated, "RG", **search).iloc[0]
+    question = {"kind": "rule", "antecedent": listed["antecedent_where"], "consequent": "cvd", "holdout_seed": 4}
+    tables = analytics.ask(simulated, question, "RG", cache=False).tables
+    figures = [*"abcd", "risk", "ratio", "ratio_low", "p"]
+    assert tables["rules"].iloc[0][figures].tolist() == pytest.approx(listed[figures].tolist())
+    assert tables["groups"].set_index("group").loc["RG", figures].tolist() == pytest.approx(listed[figures].tolist())
 
 
 def test_permutations_and_splits_tell_the_planted_rule_from_noise(planted):

@@ -9,7 +9,7 @@ from analytics.core import Context
 from analytics.followup.trees.contest import Contest
 from analytics.followup.trees.paths import grow
 from analytics.rules.grading import grade_rules
-from analytics.rules.validation import half
+from analytics.rules.validation import half, held_out
 from analytics.study import Condition
 
 
@@ -39,9 +39,9 @@ def from_trees(contest: Contest, _: Context, *, binned: bool, depth: int | None)
         table = grade_rules(study.take(patients), paths, confirmable=False, productive=False)
         return table.assign(reliable=contest.reliable(table, int(patients.sum())))
 
-    everyone, train = np.ones(len(study), bool), half(len(study), contest.question.seed)
+    everyone, train = np.ones(len(study), bool), half(study, contest.question.seed)
     whole, halved = (grow(contest, patients, binned=binned, depth=depth) for patients in (everyone, train))
-    seen, unseen = counted(halved.paths, train), counted(halved.paths, ~train)
+    seen, unseen = counted(halved.paths, train), counted(halved.paths, held_out(study, contest.question.seed))
     halves = _retested(contest, unseen.assign(train_confidence=seen["confidence"])[seen["reliable"]])
     rules = counted(whole.paths, everyone)
     rules["usable"] = rules["reliable"] & (rules["length"] <= contest.question.max_length)

@@ -65,9 +65,12 @@ def selected_rule(shown: Shown) -> Any:
     rules = shown.answer.tables.get("rules")
     if rules is None or rules.empty:
         return None
-    panel = embed(SELECTED, **rule_fields(rules.iloc[0]), lower=bool(shown.answer.facts.get("lower")))
-    both = "The cards below count both halves, so they can flatter a rule. Quote the held-out figures in the list."
-    return html.Div([message(both, "caution"), panel]) if is_held_out(shown.answer) else panel
+    facts = shown.answer.facts
+    panel = embed(SELECTED, **rule_fields(rules.iloc[0]), lower=facts["lower"], holdout_seed=facts.get("holdout_seed"))
+    if "train_confidence" in rules and "holdout_seed" not in facts:
+        both = "The cards below count both halves, so they can flatter a rule. Quote the held-out figures in the list."
+        return html.Div([message(both, "caution"), panel])
+    return panel
 
 
 def _toggle(label: str, name: str) -> html.Button:
@@ -108,10 +111,6 @@ def _browser(shown: Shown) -> Any:
 
 def without_near_copies(rules: pd.DataFrame) -> pd.DataFrame:
     return rules[rules["cover"] == rules["rule"]]
-
-
-def is_held_out(answer: Answer) -> bool:
-    return "train_confidence" in answer.tables["rules"]
 
 
 def _scatter_sentence(answer: Answer, _: Options) -> str:

@@ -77,12 +77,9 @@ def _fourfold(shown: Shown) -> Any:
     if answer.facts["timed"]:
         left_out += " The risks also count those who were lost before the horizon, so they differ from confidence."
     everyone = rule_patients(rule, outcome_known=False)
+    who = f"such {people} from both halves" if answer.facts["held_out"] else f"these {a + b:,} {people}"
     buttons = [
-        button(
-            f"Make these {a + b:,} {people} the subgroup",
-            go(page="cohort", where=rule_patients(rule)),
-            "btn btn-sm btn-primary",
-        ),
+        button(f"Make {who} the subgroup", go(page="cohort", where=rule_patients(rule)), "btn btn-sm btn-primary"),
         button("The same, with those lost early", go(page="cohort", where=everyone)) if answer.facts["timed"] else None,
         button("Follow up with tests", go(page="cohort", tab="follow-up", where=everyone)),
     ]

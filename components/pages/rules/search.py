@@ -4,9 +4,17 @@ from dataclasses import replace
 
 from analytics import Answer
 from analytics.rules import Rules
-from components.pages.rules.browser import BROWSER, GRID, is_held_out, selected_rule
+from components.pages.rules.browser import BROWSER, GRID, selected_rule
 from components.pages.rules.detail import SELECTED
-from components.pages.rules.form import DISPLAY_OPTIONS, LANGUAGE, SIDES, THRESHOLDS, SearchSize, opening_search
+from components.pages.rules.form import (
+    DISPLAY_OPTIONS,
+    LANGUAGE,
+    SELECTION,
+    SIDES,
+    THRESHOLDS,
+    SearchSize,
+    opening_search,
+)
 from components.widgets import Choice, Panel, Toggle, cut_editor
 from components.widgets.views import Options
 
@@ -15,12 +23,13 @@ _VALIDATION = Choice(
     "Validation",
     {"none": "None", "holdout": "Find on half, test on the rest", "repeated": "Ten splits, for stability"},
     help="Rules look stronger on the patients in whom they were found. Held-out patients give a fair estimate.",
+    resets=SELECTION,
 )
 
 
 def _sentence(answer: Answer, _: Options) -> str:
     held_out = " These figures are from the held-out half, which the search never saw."
-    return answer.headline + (held_out if is_held_out(answer) else "")
+    return answer.headline + (held_out if "holdout_seed" in answer.facts else "")
 
 
 SEARCH = Panel(
