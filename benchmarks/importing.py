@@ -3,9 +3,12 @@
 Each measurement runs in a process of its own, after its imports. An import is everything that `cohortlens import` does:
 it reads, checks, fingerprints and stores the study, and flushes it to disk. Peak memory is the rise over the process's
 size before the work. The file is simulated: an identifier, ten measurements with gaps, five codes and four texts.
+
+With --stages it prints where the time goes, beside what bare Arrow takes to parse the file and to store its numbers.
 """
 
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +23,8 @@ from pyarrow import csv
 
 from analytics import open_study
 from analytics.opening import read_source
+from analytics.study.importing import Description, import_tables, tables_at
+from analytics.study.importing.description import Source
 from analytics.study.importing.quality import findings
 from analytics.workspace import studies
 from benchmarks.harness import Result, apart, best_time, peak_megabytes, show
@@ -66,22 +71,68 @@ def alone(work: Callable[[Path], object], path: Path) -> tuple[float, float]:
     return min(apart(_measured, work, path) for _ in range(REPEATS))
 
 
-def run() -> Iterator[Result]:
+def files() -> Iterator[tuple[str, Path, float]]:
+    """Each shape of study, its file and its megabytes in memory, in a workspace of their own."""
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, COHORTLENS_HOME=f"{folder}/workspace"):
         path, flat = Path(folder) / "million.csv", cohort(ROWS)
         visits = flat.assign(id=flat.index // 5, days=flat.index % 5 * 400)
         for shape, table in {"patients": flat, "visits in one long table": visits}.items():
-            size = write(path, table)
-            peer, _ = alone(pd.read_csv, path)
-            seconds, megabytes = alone(import_study, path)
-            task = f"Import a CSV file of {ROWS:,} {shape} (peak memory {megabytes / size:.1f} times the table's)"
-            yield Result(task, seconds, "pandas.read_csv", peer, 1 / 1.5, megabytes)
-            seconds, megabytes = alone(reopen, path)
-            yield Result("Reopen that study", seconds, "pandas.read_csv", peer, 5, megabytes)
+            yield shape, path, write(path, table)
+
+
+def run() -> Iterator[Result]:
+    for shape, path, size in files():
+        peer, _ = alone(pd.read_csv, path)
+        seconds, megabytes = alone(import_study, path)
+        task = f"Import a CSV file of {ROWS:,} {shape} (peak memory {megabytes / size:.1f} times the table's)"
+        yield Result(task, seconds, "pandas.read_csv", peer, 1 / 1.5, megabytes)
+        seconds, megabytes = alone(reopen, path)
+        yield Result("Reopen that study", seconds, "pandas.read_csv", peer, 5, megabytes)
     for rows in (1_400, ROWS):
         table = cohort(rows)
         yield Result(f"Open a DataFrame of {rows:,} × 20", best_time(partial(open_study, table)))
 
 
+def _our_stages(path: Path) -> Iterator[str]:
+    tables = tables_at(path)
+    tables[Source()]
+    yield "ours: parse"
+    imported = import_tables(tables, Description(), complete=False)
+    yield "ours: read columns, identifiers and visits"
+    findings(imported.study)
+    yield "ours: check quality"
+    studies.save("million", imported.study, imported.settled, replacing=True)
+    yield "ours: fingerprint, write and flush"
+
+
+def _bare_stages(path: Path) -> Iterator[str]:
+    table = csv.read_csv(path)
+    yield "bare Arrow: parse"
+    numbers = table.select([name for name in table.column_names if name.startswith(("id", "measure"))])
+    with path.with_suffix(f".{os.getpid()}").open("wb") as file:
+        with pa.ipc.new_file(file, numbers.schema) as writer:
+            writer.write_table(numbers)
+        os.fsync(file.fileno())
+    yield "bare Arrow: write and flush the identifier and measurements"
+
+
+def _peer_stages(path: Path) -> Iterator[str]:
+    pd.read_csv(path)
+    yield "pandas.read_csv"
+
+
+def _clocked(stages: Callable[[Path], Iterator[str]], path: Path) -> pd.DataFrame:
+    clocks = {"start": (time.perf_counter(), time.process_time())}
+    clocks |= {stage: (time.perf_counter(), time.process_time()) for stage in stages(path)}
+    return pd.DataFrame.from_dict(clocks, "index", columns=["seconds", "of processor"]).diff().dropna()
+
+
+def show_stages() -> None:
+    for shape, path, _ in files():
+        works = [_peer_stages, _bare_stages, _our_stages] * REPEATS
+        runs = pd.concat(apart(_clocked, stages, path) for stages in works)
+        print(runs.groupby(level=0, sort=False).min().rename_axis(columns=shape).round(3).to_string(), end="\n\n")
+
+
 if __name__ == "__main__":
-    show(run())
+    show_stages() if "--stages" in sys.argv else show(run())

@@ -33,16 +33,19 @@ def write_study(study: Study, folder: Path, *, lasting: bool = False) -> None:
         "visits": _plain(study.visits),
         "events": {f"{part} {name}": getattr(study.events[name], part) for name, part in parts},
     }
-    with ThreadPoolExecutor(1) as pool:
-        fingerprint = pool.submit(lambda: study.fingerprint)
-        for name, columns in tables.items():
-            with _writing(folder / f"{name}.arrow", lasting) as file:
-                table = pa.table(columns)
-                with pa.ipc.new_file(file, table.schema) as writer:
-                    writer.write_table(table)
-    description = {"format": FORMAT, "fingerprint": fingerprint.result(), "id": index.name, **study.description()}
-    with _writing(folder / "study.json", lasting) as file:
-        file.write(json.dumps(description, indent=1).encode())
+    with ThreadPoolExecutor() as pool:
+        writes = [pool.submit(_write, folder / f"{name}.arrow", columns, lasting) for name, columns in tables.items()]
+        description = {"format": FORMAT, "fingerprint": study.fingerprint, "id": index.name, **study.description()}
+        with _writing(folder / "study.json", lasting) as file:
+            file.write(json.dumps(description, indent=1).encode())
+        for write in writes:
+            write.result()
+
+
+def _write(path: Path, columns: Mapping[str, np.ndarray], lasting: bool) -> None:
+    table = pa.table(columns)
+    with _writing(path, lasting) as file, pa.ipc.new_file(file, table.schema) as writer:
+        writer.write_table(table)
 
 
 @contextmanager

@@ -166,15 +166,16 @@ class Study:
             for _, column in table.items():
                 digest.update(_bytes(column.array.codes if column.dtype == "category" else column.to_numpy()))
         for event in self.events.values():
-            digest.update(_bytes(event.time) + _bytes(event.status.astype(np.int8)))
+            digest.update(_bytes(event.time))
+            digest.update(_bytes(event.status.astype(np.int8)))
         if self.persons is not None:
             digest.update(_bytes(self.persons))
         return digest.hexdigest()[:32]
 
 
-def _bytes(values: np.ndarray) -> bytes:
+def _bytes(values: np.ndarray) -> memoryview:
     # NaN has many bit patterns, and storage does not keep them.
-    return (np.where(np.isnan(values), np.nan, values) if values.dtype.kind == "f" else values).tobytes()
+    return np.ascontiguousarray(np.where(np.isnan(values), np.nan, values) if values.dtype.kind == "f" else values).data
 
 
 def _blocks(catalogue: Mapping[str, Variable]) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ import pandas as pd
 from analytics import wording
 from analytics.errors import UserError, unknown
 from analytics.study.event import Event
-from analytics.study.importing.cells import Cells
+from analytics.study.importing.cells import Cells, side_by_side
 from analytics.study.importing.dates import decimal_years
 from analytics.study.importing.description import ColumnKind
 from analytics.study.importing.events import DEATH
@@ -28,6 +28,11 @@ ENTRY_YEAR = "entry_year"
 _RESERVED = ("patient", "time")
 
 
+def _read(cells: Cells) -> tuple[ColumnKind, Read | None]:
+    kind = kind_of(cells)
+    return kind, None if kind in ("ignored", "date") else read_variable(cells, kind)
+
+
 class Catalogue:
     def __init__(self, roster: Roster) -> None:
         self.roster, self.description = roster, roster.description
@@ -40,15 +45,15 @@ class Catalogue:
 
     def add_columns(self) -> None:
         left_out = []
-        for cells, repeated in data_columns(self.description, self.roster.tables):
-            kind = kind_of(cells)
-            if kind in ("ignored", "date"):
+        columns = dict(data_columns(self.description, self.roster.tables))
+        for (cells, repeated), (kind, read) in zip(columns.items(), side_by_side(_read, list(columns)), strict=True):
+            if read is None:
                 left_out += [] if cells.choices.kind else [f"“{cells.name}”"]
                 self._note_persons(cells)
             elif repeated and self.schedule:
-                self._add_measurement(self.schedule, cells, read_variable(cells, kind))
+                self._add_measurement(self.schedule, cells, read)
             else:
-                self.variables[cells.name] = read_variable(cells, kind)
+                self.variables[cells.name] = read
             self.kinds[cells.name] = "" if kind == "numeric" and np.isnan(cells.numbers).all() else kind
             self.roster.notes += spelling_note(cells)
         if left_out:

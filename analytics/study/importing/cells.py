@@ -5,12 +5,14 @@ Text is cleaned and parsed once for each distinct value, never for each cell.
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from analytics.errors import UserError
 from analytics.study.importing.categories import in_natural_order, spellings
@@ -23,6 +25,8 @@ from analytics.study.importing.table import MISSING, Table
 
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
+ROWS_WORTH_THREADS = 50_000
+Result = TypeVar("Result")
 
 
 def tidy(value: Any) -> str:
@@ -50,10 +54,15 @@ class Cells:
     def holds_moments(self) -> bool:
         return self.raw.dtype.kind == "M" and not (self.choices.recode or self.choices.missing)
 
-    @cached_property
+    @property
     def distinct(self) -> tuple[np.ndarray, list[str]]:
         """Each row's place among the cleaned texts. A missing value's text is empty, and so is the last one."""
-        places, values = self.table.once(factorise, self.name)
+        # Outside a cached property, whose lock in Python 3.11 would let only one column be read at a time.
+        return self.table.once(factorise, self.name)[0], self._texts
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        _, values = self.table.once(factorise, self.name)
         missing = MISSING | {tidy(code).casefold() for code in self.choices.missing}
         recode = {tidy(old).casefold(): tidy(new) for old, new in self.choices.recode.items()}
         kept = set(self.choices.categories)
@@ -62,7 +71,7 @@ class Cells:
             new = recode.get(text.casefold(), text)
             return "" if text.casefold() in missing and text not in kept and new == text else new
 
-        return places, [*(cleaned(tidy(value)) for value in values), ""]
+        return [*(cleaned(tidy(value)) for value in values), ""]
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -120,3 +129,11 @@ class Cells:
             return reader(texts)[places]
         except Unreadable as error:
             raise self.fault(int(np.argmax(places == texts.index(error.text))), error.reason) from None
+
+
+def side_by_side(read: Callable[[Cells], Result], columns: Sequence[Cells]) -> list[Result]:
+    """Long columns are read on every core, since NumPy and Arrow let go of the interpreter while they work."""
+    if all(len(cells.raw) < ROWS_WORTH_THREADS for cells in columns):
+        return list(map(read, columns))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(read, columns))

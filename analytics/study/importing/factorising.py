@@ -17,7 +17,8 @@ def factorise(table: str, column: pd.Series) -> Factorised:
         return column.array.codes, column.dtype.categories.tolist()
     if column.dtype == "str":
         encoded = pa.chunked_array(pa.array(column.array)).dictionary_encode().combine_chunks()
-        return encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary.to_pylist()
+        places = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
+        return places.to_numpy(), encoded.dictionary.to_pylist()
     if codes := _small_codes(column):
         return codes
     try:

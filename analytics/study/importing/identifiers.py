@@ -22,6 +22,11 @@ def read_identifiers(table: str, column: pd.Series) -> pd.Index:
     return pd.Index(texts) if (whole := _whole_numbers(texts)) is None else whole
 
 
+def all_differ(identifiers: pd.Index) -> bool:
+    """Sorting numbers is several times quicker than hashing them."""
+    return bool(np.diff(np.sort(identifiers)).all()) if identifiers.dtype.kind == "i" else identifiers.is_unique
+
+
 def _whole_numbers(column: pd.Series) -> pd.Index | None:
     if column.dtype.kind not in "iuf" and column.dtype != "str":
         return None

@@ -48,7 +48,7 @@ class Roster:
         if self.description.is_long:
             rows, identifiers = found.factorize()
             return identifiers.rename(name), rows
-        if not found.is_unique:
+        if not self.table.is_key(name):
             raise cells.fault(
                 int(found.duplicated().argmax()),
                 "is a duplicate identifier. Remove the duplicate, or say that this table has a row for each visit",

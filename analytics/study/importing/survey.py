@@ -8,7 +8,7 @@ import pandas as pd
 
 from analytics.errors import UserError
 from analytics.study.importing.categories import yes_among
-from analytics.study.importing.cells import Cells
+from analytics.study.importing.cells import Cells, side_by_side
 from analytics.study.importing.description import Description, Source
 from analytics.study.importing.kinds import ROWS_SAMPLED, holds_dates, kind_of
 from analytics.study.importing.names import may_name_identifier, named_time_unit, names_identifier, words
@@ -31,7 +31,7 @@ def identifier_of(table: Table) -> str:
 def tells_rows_apart(table: Table, name: str) -> bool:
     """Whether every row has a value of its own in this column."""
     try:
-        return bool(name) and table.identifiers(name).is_unique
+        return bool(name) and table.is_key(name)
     except UserError:
         return False
 
@@ -44,7 +44,8 @@ class Survey:
     @cached_property
     def kinds(self) -> dict[str, str]:
         """Of the columns that hold data."""
-        return {name: kind for name, cells in self.cells.items() if (kind := kind_of(cells)) != "ignored"}
+        kinds = zip(self.cells, side_by_side(kind_of, list(self.cells.values())), strict=True)
+        return {name: kind for name, kind in kinds if kind != "ignored"}
 
     def is_date(self, name: str) -> bool:
         return holds_dates(self.cells[name])

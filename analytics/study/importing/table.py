@@ -12,7 +12,7 @@ import pandas as pd
 
 from analytics.errors import UserError, unknown
 from analytics.study.importing.description import Column, as_text
-from analytics.study.importing.identifiers import read_identifiers
+from analytics.study.importing.identifiers import all_differ, read_identifiers
 from analytics.study.importing.limits import check_shape
 from analytics.study.importing.numbers import NO_VALUE, is_unit, looks_like_number
 
@@ -58,6 +58,10 @@ class Table:
     def identifiers(self, name: str) -> pd.Index:
         return self.once(read_identifiers, name)
 
+    def is_key(self, name: str) -> bool:
+        """Whether no two rows share an identifier in this column."""
+        return all_differ(self.identifiers(name))
+
     def once(self, read: Callable[[str, pd.Series], Result], name: str) -> Result:
         """A pass over a whole column, kept for the guess, the review and each correction that follows."""
         if (read, name) not in self._kept:
@@ -102,7 +106,7 @@ def _blank(cells: pd.Series) -> np.ndarray:
 
 def _empty_rows(frame: pd.DataFrame) -> np.ndarray:
     rows = np.arange(len(frame))
-    for _, column in frame.items():
+    for _, column in sorted(frame.items(), key=lambda each: each[1].dtype == "str"):  # text is slow to strip
         rows = rows[_blank(column if len(rows) == len(frame) else column.iloc[rows])]
         if not len(rows):
             break
