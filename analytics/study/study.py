@@ -105,8 +105,11 @@ class Study:
         return [name for name in self.predictors() if not self.leaks(name, target)]
 
     def _lineage(self, name: str) -> set[str]:
-        sources = self.variables[name].derived_from if name in self.variables else ()
-        return {name}.union(*(self._lineage(source) for source in sources if source != name))
+        found, waiting = set(), [name]
+        while waiting:
+            found.add(each := waiting.pop())
+            waiting += set(self.variables[each].derived_from) - found if each in self.variables else ()
+        return found
 
     @cached_property
     def examinations(self) -> pd.DataFrame:

@@ -28,6 +28,7 @@ class Variable(BaseModel):
     known_at: float = AT_ENTRY
     """Years after entry at which the value is known."""
     derived_from: tuple[str, ...] = ()
+    """What it was computed from, or the outcome that it is a part of."""
     administrative: bool = False
     """It describes the study, not the patient, so it is a predictor only when named."""
     other_unit: tuple[str, float] | None = None

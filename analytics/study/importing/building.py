@@ -1,6 +1,6 @@
 """Puts a study together from its tables and its description."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -13,6 +13,7 @@ from analytics.study.importing.catalogue import ENTRY_YEAR, Catalogue
 from analytics.study.importing.description import NO_CHOICES, ColumnKind, Description
 from analytics.study.importing.events import read_events
 from analytics.study.importing.groups import read_groups
+from analytics.study.importing.leaks import Outcome, parts_of
 from analytics.study.importing.roster import Roster
 from analytics.study.importing.suggesting import suggestions
 from analytics.study.importing.tables import Tables
@@ -38,7 +39,19 @@ class Imported:
         return self.description.but(columns=columns | kinds)
 
 
-def build(description: Description, tables: Tables, notes: Iterable[str] = ()) -> Imported:
+def build(description: Description, tables: Tables, notes: Sequence[str] = ()) -> Imported:
+    """Columns that turn out to be parts of the outcome are recorded as such, unless the description speaks of them."""
+    imported = _build(description, tables, notes)
+    if not (outcome := Outcome.of(imported.study)):
+        return imported
+    columns = description.columns
+    parts = [name for name in parts_of(imported.study, outcome) if not description.column(name).part_of]
+    parts = [name for name in parts if not imported.study.leaks(name, outcome.name)]
+    recorded = {name: columns.get(name, NO_CHOICES).but(part_of=outcome.name) for name in parts}
+    return _build(description.but(columns=columns | recorded), tables, notes) if parts else imported
+
+
+def _build(description: Description, tables: Tables, notes: Sequence[str]) -> Imported:
     roster = Roster(description, tables)
     roster.notes += notes
     events = read_events(roster)
@@ -79,6 +92,7 @@ def _catalogue(roster: Roster, events: Mapping[str, Event]) -> Catalogue:
         found.add_entry_year(roster.entry)
     for name, derived in roster.description.derived.items():
         found.derive(name, derived.formula)
+    found.note_parts(events)
     if not found.variables:
         raise UserError(f"No column of {roster.table.name} holds numbers or categories that are known at entry.")
     if shared := [name for name in events if name in found.variables]:

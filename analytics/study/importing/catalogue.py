@@ -1,5 +1,6 @@
 """Gathers a study's variables and repeated measurements: from columns, from events and from formulas."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,13 @@ from analytics.study.importing.limits import check_shape
 from analytics.study.importing.pairing import names_follow_up, names_outcome, paired
 from analytics.study.importing.roster import Roster
 from analytics.study.importing.survey import identifier_of
-from analytics.study.importing.variables import Read, described, read_variable, spelling_note
+from analytics.study.importing.variables import NOTHING, Read, described, read_variable, spelling_note
 from analytics.study.importing.visits import Schedule
 from analytics.study.recipes import NO_YES
 from analytics.study.variable import AFTERWARDS
 
 ENTRY_YEAR = "entry_year"
+PARTS = "Taken as part of"
 _RESERVED = ("patient", "time")
 
 
@@ -99,6 +101,17 @@ class Catalogue:
         self.variables |= {name: self.variables[name].changed(known_at=AFTERWARDS) for name in later}
         if later:
             self.roster.notes.append(f"Taken as known only afterwards, so never predictors: {wording.listing(later)}.")
+
+    def note_parts(self, events: Mapping[str, Event]) -> None:
+        labels = {name: read.variable.label for name, read in self.variables.items()}
+        labels |= {name: event.label for name, event in events.items()}
+        wholes = {name: self.description.column(name).part_of for name in self.variables}
+        for whole in dict.fromkeys(each for each in wholes.values() if each not in ("", NOTHING)):
+            parts = wording.listing([labels[name] for name in wholes if wholes[name] == whole])
+            if whole in labels:
+                self.roster.notes.append(f"{PARTS} {labels[whole]}, so never used to predict it: {parts}.")
+            else:
+                self.roster.warn(f"There is no variable or event “{whole}” for {parts} to be part of.")
 
     def add_history(self, event: Event) -> None:
         """Who had the event before entry, unless a column already says just that."""

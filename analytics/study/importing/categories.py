@@ -19,6 +19,11 @@ def yes_among(categories: Sequence[str]) -> str:
     return yes[0] if len(yes) == 1 and all(each.casefold() in NO for each in categories if each != yes[0]) else ""
 
 
+def is_stock_answer(category: str) -> bool:
+    """Such as yes, mild or 2, which unrelated columns have in common."""
+    return category.casefold() in (*YES, *NO, *_RANK) or len(category) == 1 or is_number(category)
+
+
 def spellings(texts: Sequence[str], counts: Iterable[int], declared: Sequence[str]) -> dict[str, str]:
     """For each text, the spelling that stands for it in any case: the declared one, or else the commonest."""
     times: Counter[str] = Counter()

@@ -98,6 +98,8 @@ class Column(Choices):
     """Which of the known clinical measures this is, or “nothing”."""
     afterwards: bool | None = None
     """Known only after entry, and so never a predictor."""
+    part_of: str = ""
+    """The outcome that was made from it, and that it therefore may not predict; or “nothing”."""
 
     def over(self, declared: "Column") -> "Column":
         """These choices on top of what the file declares. A file's missing codes stay missing."""

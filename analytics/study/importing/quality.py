@@ -11,8 +11,8 @@ from analytics.stats.multiplicity import holm
 from analytics.study.event import HAPPENED
 from analytics.study.importing.clinical import MEASURES, Scale, measure_named
 from analytics.study.importing.events import DEATH
-from analytics.study.recipes import NO_YES
-from analytics.study.study import FEW_CATEGORIES, Study
+from analytics.study.importing.leaks import Outcome
+from analytics.study.study import Study
 from analytics.study.variable import AFTERWARDS, Variable
 
 MISSING_CODES = (-9999, -999, -99, -9, -1, 9, 88, 98, 99, 99.9, 777, 888, 998, 999, 999.9, 8888, 9999, 99999)
@@ -37,7 +37,7 @@ def findings(study: Study, scales: Mapping[str, Scale | None] | None = None) -> 
     found: list[Finding] = []
     for name, (variable, column) in columns.items():
         found += _odd_values(variable, column, scales.get(name) if scales is not None else _scale(variable))
-    outcome = _outcome(study)
+    outcome = Outcome.of(study)
     return [
         *found,
         *_visits_after_death(study),
@@ -105,24 +105,7 @@ def _visits_after_death(study: Study) -> Iterator[Finding]:
             )
 
 
-class _Outcome(NamedTuple):
-    name: str
-    label: str
-    classes: tuple[str, ...]
-    codes: np.ndarray
-
-
-def _outcome(study: Study) -> _Outcome | None:
-    name = study.default_outcome
-    if event := study.events.get(name):
-        return _Outcome(name, event.label, NO_YES, np.where(event.at_risk, event.incident, -1))
-    variable = study.variables[name]
-    if 2 <= len(variable.categories) <= FEW_CATEGORIES:
-        return _Outcome(name, variable.label, variable.categories, study.patients[name].array.codes)
-    return None
-
-
-def _giveaways(study: Study, outcome: _Outcome) -> Iterator[Finding]:
+def _giveaways(study: Study, outcome: Outcome) -> Iterator[Finding]:
     """A large category in which the outcome is all but certain, though it is far from certain overall."""
     rows = np.flatnonzero(outcome.codes >= 0)[:: len(study) // ROWS_COMPARED + 1]
     classes, width = outcome.codes[rows], len(outcome.classes)
@@ -146,7 +129,7 @@ def _giveaways(study: Study, outcome: _Outcome) -> Iterator[Finding]:
             )
 
 
-def _telling_gaps(study: Study, outcome: _Outcome) -> Iterator[Finding]:
+def _telling_gaps(study: Study, outcome: Outcome) -> Iterator[Finding]:
     """Variables that are missing more often with the outcome or without it: a χ² test each, with Holm's correction."""
     _, label, classes, codes = outcome
     known = codes >= 0

@@ -55,6 +55,8 @@ class ColumnReview:
     span: tuple[float, float] | None = None
     """The least and the greatest number, or day since 1970."""
     problem: str = ""
+    part_of: str = ""
+    """As chosen, or as found in the data."""
 
 
 @dataclass(frozen=True)
@@ -100,12 +102,13 @@ def review(description: Description, tables: Tables) -> Review:
         imported = build(description, tables)
     except UserError as error:
         return Review(columns, problem=str(error))
+    columns = [replace(each, part_of=imported.description.column(each.cells.name).part_of) for each in columns]
     scales = {name: read.scale for name, read in (imported.variables | imported.measurements).items()}
     return Review(columns, imported, findings=(*map(Finding, imported.warnings), *findings(imported.study, scales)))
 
 
 def review_column(cells: Cells) -> ColumnReview:
-    found = ColumnReview(cells)
+    found = ColumnReview(cells, part_of=cells.choices.part_of)
     try:
         found = replace(found, kind=kind_of(cells))
         if found.kind == "ignored":

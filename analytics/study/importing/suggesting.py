@@ -44,6 +44,10 @@ def suggestions(
     )
 
 
+def names_target(name: str) -> bool:
+    return any(re.fullmatch(pattern, words(name)) for pattern in _OUTCOMES)
+
+
 def _likeliest(names: list[str]) -> str:
     return next((name for pattern in _OUTCOMES for name in names if re.fullmatch(pattern, words(name))), "")
 

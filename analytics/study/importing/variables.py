@@ -55,6 +55,8 @@ def described(name: str, values: Any, choices: Column, unit: str = "", **details
         label, categories = name, tuple(values.categories.tolist())
         measure = measure if measure and not measure.scales and yes_among(categories) else None
         details |= {"kind": "ordinal" if values.ordered else "nominal", "categories": categories}
+    if choices.part_of not in ("", NOTHING):
+        details["derived_from"] = (*details.get("derived_from", ()), choices.part_of)
     variable = Variable(
         name=name,
         label=choices.label or label,

@@ -8,6 +8,7 @@ from dash import html
 
 from analytics import wording
 from analytics.study.importing.review import ColumnReview, Review
+from analytics.study.importing.variables import NOTHING
 from analytics.study.variable import AFTERWARDS
 from components.pages.data.forms import act, card, opens, table
 from components.widgets.elements import icon
@@ -50,6 +51,7 @@ def _row(column: ColumnReview, found: Review) -> list[Any]:
     label = variable.label if variable else cells.name
     repeated = bool(found.imported and cells.name in found.imported.measurements)
     when = "at each visit" if repeated else "known afterwards" if is_afterwards(cells.name, found) else ""
+    when = f"part of {column.part_of}" if column.part_of not in ("", NOTHING) else when
     missing = len(cells.raw) - column.known
     return [
         [html.Strong(label), html.Small(cells.name) if label.casefold() != cells.name.casefold() else None],

@@ -10,6 +10,7 @@ from analytics import wording
 from analytics.study.importing.clinical import MEASURES
 from analytics.study.importing.description import EventChoices
 from analytics.study.importing.review import review
+from analytics.study.importing.variables import NOTHING
 from analytics.workspace import studies
 from components.pages.data import edits, parts
 from components.pages.data.actions import Request
@@ -49,6 +50,7 @@ def _column(request: Request) -> Dialog:
         afterwards=is_afterwards(request.name, found) or bool(choices.afterwards),
     )
     measures = {key: each.label for key, each in MEASURES.items()} | {"nothing": "None of these"}
+    wholes = parts.outcomes_of(found.imported.study) if found.imported else {}
     how = "One to a line, in order. To rename or merge, write 1 = male. Among numbers, write <5 = 2.5."
     fields = [
         message(column.problem, "caution") if column.problem else None,
@@ -76,6 +78,14 @@ def _column(request: Request) -> Dialog:
         select("dates", "Dates", parts.DATE_ORDERS, now["dates"], none="As the dates show")
         if column.kind == "date"
         else select("decimal", "Decimal mark", parts.DECIMAL_MARKS, now["decimal"], none="As the numbers show"),
+        select(
+            "part_of",
+            "It is part of",
+            {NOTHING: "Nothing"} | {name: label for name, label in wholes.items() if name != request.name},
+            now["part_of"],
+            none="Whatever the data show",
+            hint="An outcome that was made from it, and that it must not predict",
+        ),
         switch("afterwards", "Known only after entry, so it must never be a predictor", now["afterwards"]),
     ]
     return f"Column “{request.name}”", fields

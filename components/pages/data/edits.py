@@ -49,7 +49,11 @@ def column_fields(column: ColumnReview) -> dict[str, str]:
             for code in [code for code, meaning in choices.recode.items() if meaning == label] or [label]
         ]
     values = "\n".join(code if code == label else f"{code} = {label}" for code, label in pairs)
-    return choices.model_dump(exclude={"afterwards"}) | listed | {"kind": column.kind, "values": values}
+    return (
+        choices.model_dump(exclude={"afterwards"})
+        | listed
+        | {"kind": column.kind, "values": values, "part_of": column.part_of}
+    )
 
 
 def _split(text: str) -> tuple[str, ...]:
@@ -96,7 +100,7 @@ def _column(description: Description, tables: Tables, name: str, fields: Fields)
         name,
         **{
             key: fields[key].strip()
-            for key in ("label", "unit", "block", "kind", "measures", "dates", "decimal")
+            for key in ("label", "unit", "block", "kind", "measures", "dates", "decimal", "part_of")
             if key in fields
         },
         afterwards=fields["afterwards"],
@@ -115,8 +119,10 @@ def _missing(description: Description, _: Tables, name: str, fields: Fields) -> 
     return _with_column(description, name, missing=(*before.missing, *fields["codes"]), categories=kept)
 
 
-def _afterwards(description: Description, _: Tables, name: str, __: Fields) -> Description:
-    return _with_column(description, name, afterwards=True)
+def _part(description: Description, _: Tables, __: str, fields: Fields) -> Description:
+    for name in fields["columns"]:
+        description = _with_column(description, name, part_of=fields["of"])
+    return description
 
 
 def _shape(description: Description, _: Tables, __: str, fields: Fields) -> Description:
@@ -203,7 +209,6 @@ def _settings(description: Description, _: Tables, __: str, fields: Fields) -> D
 
 
 EDITS: dict[str, Callable[[Description, Tables, str, Fields], Description]] = {
-    "afterwards": _afterwards,
     "block": _block,
     "column": _column,
     "event": _event,
@@ -212,6 +217,7 @@ EDITS: dict[str, Callable[[Description, Tables, str, Fields], Description]] = {
     "groups": _groups,
     "missing": _missing,
     "outcome": _settings,
+    "part": _part,
     "reading": _settings,
     "remove": _remove,
     "shape": _shape,

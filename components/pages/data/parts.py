@@ -99,7 +99,7 @@ def _add(label: str, dialog: str) -> html.Button:
     return opens([icon("plus"), label], dialog)
 
 
-def _outcomes(study: Study) -> dict[str, str]:
+def outcomes_of(study: Study) -> dict[str, str]:
     labels = {name: event.label for name, event in study.events.items()}
     return labels | {name: variable.label for name, variable in study.variables.items()}
 
@@ -114,7 +114,7 @@ def events(description: Description, study: Study | None) -> html.Section:
         rows.append(
             [[html.Strong(event.label if event else choices.label or name), source], *counts, _changes("event", name)]
         )
-    outcomes = _outcomes(study) if study else {}
+    outcomes = outcomes_of(study) if study else {}
     chosen = description.outcome or (study.default_outcome if study else "")
     return card(
         "What happened to them?",

@@ -5,10 +5,12 @@ from typing import Any
 from dash import html
 
 from analytics import Study, UserError, wording
-from analytics.study.importing import Description
+from analytics.study.importing import Description, Imported
+from analytics.study.importing.catalogue import PARTS
 from analytics.study.importing.groups import ADAPTED
 from analytics.study.importing.quality import Finding
 from analytics.study.importing.review import Review, review
+from analytics.study.importing.variables import NOTHING
 from analytics.study.stulong import read_stulong, stulong_tables
 from analytics.workspace import studies
 from analytics.workspace.drafts import Draft
@@ -40,7 +42,7 @@ def _cards(draft: Draft, description: Description, first_column: int) -> list[An
     study = found.imported.study if found.imported else None
     return [
         _summary(draft, description, study, found.problem, _remedy(found)),
-        _quality(found) if study else None,
+        _quality(found, found.imported) if found.imported else None,
         parts.shape(description, tables, found.problem),
         parts.events(description, study),
         parts.groups(description, found),
@@ -68,10 +70,10 @@ def _summary(draft: Draft, description: Description, study: Study | None, proble
     return card("What do these files hold?", *content)
 
 
-def _quality(found: Review) -> html.Section:
-    names = {each.cells.name for each in found.columns}
+def _quality(found: Review, imported: Imported) -> html.Section:
+    names, outcome = {each.cells.name for each in found.columns}, imported.study.default_outcome
     shown: list[Any] = [
-        message([each.text, _mend(each) if each.column in names else None], "caution")
+        message([each.text, _mend(each, outcome) if each.column in names else None], "caution")
         for each in found.findings[:MOST_FINDINGS]
     ]
     if len(found.findings) > MOST_FINDINGS:
@@ -80,15 +82,22 @@ def _quality(found: Review) -> html.Section:
         " No impossible values, likely missing codes, duplicate identifiers, stray visits or gaps that track the "
         "outcome were found."
     )
-    notes = [note for note in found.imported.notes if not note.startswith(ADAPTED)] if found.imported else []
-    repairs = found.imported.study.about.visit_repairs if found.imported else {}
-    notes += [f"{visits:,} of the visits {repair}." for repair, visits in repairs.items()]
+    notes = [note for note in imported.notes if not note.startswith((ADAPTED, PARTS))]
+    notes += [f"{visits:,} of the visits {repair}." for repair, visits in imported.study.about.visit_repairs.items()]
     return card(
         "Is anything wrong with the data?",
         *(shown or [html.P([icon("check-circle"), clean], className="sentence clean")]),
+        _parts(found, imported),
         _unnamed_codes(found),
         html.Ul([html.Li(note) for note in notes], className="aside") if notes else None,
     )
+
+
+def _parts(found: Review, imported: Imported) -> html.Div | None:
+    if not (notes := [note for note in imported.notes if note.startswith(PARTS)]):
+        return None
+    names = [each.cells.name for each in found.columns if each.part_of]
+    return message([" ".join(notes), act("Use as predictors", "part", fields={"columns": names, "of": NOTHING})])
 
 
 def _unnamed_codes(found: Review) -> html.Div | None:
@@ -102,9 +111,9 @@ def _unnamed_codes(found: Review) -> html.Div | None:
     return message([advice, *coded[:MOST_CODED]]) if coded else None
 
 
-def _mend(finding: Finding) -> Any:
+def _mend(finding: Finding, outcome: str) -> Any:
     if finding.gives_away:
-        return act("Never use as a predictor", "afterwards", name=finding.column)
+        return act("It is part of the outcome", "part", fields={"columns": [finding.column], "of": outcome})
     return (
         act("Treat as missing", "missing", name=finding.column, fields={"codes": finding.codes})
         if finding.codes
