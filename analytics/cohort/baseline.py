@@ -42,7 +42,7 @@ class Baseline(Question):
         sizes = {name: int(members.sum()) for name, members in comparison.sets.items()}
         headline = f"{_headline(study, comparison, differences)} {comparison.remark}".strip()
         tables = {"baseline": table, "differences": differences}
-        return Answer(tables, headline, facts={"sets": sizes}, across_groups=comparison.across_groups)
+        return Answer(tables, headline, comparison.cautions, {"sets": sizes}, across_groups=comparison.across_groups)
 
     def methods(self, study: Study) -> str:
         return (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analytics import wording
-from analytics.core import Context
+from analytics.core import Context, Note
 from analytics.errors import NotEnoughData, UserError
 from analytics.study import ALL, Condition, OneOf, Study, Subgroup
 
@@ -21,6 +21,12 @@ class Comparison:
     """The variables that decide which set a patient is in."""
     remark: str = ""
     across_groups: bool = False
+    beyond: str = ""
+    """A warning, where the sets reach outside the chosen group."""
+
+    @property
+    def cautions(self) -> tuple[Note, ...]:
+        return (Note(text=self.beyond, level="caution"),) if self.beyond else ()
 
     def is_circular(self, study: Study, name: str) -> bool:
         """Whether the variable went into making the sets, so that a difference in it is no finding."""
@@ -48,6 +54,11 @@ def compared(context: Context, compare: str) -> Comparison:
     return _by_category(study, subgroup, compare)
 
 
+def group_labels(study: Study) -> dict[str, str]:
+    """For a legend, which has room to spell a group's name out."""
+    return {name: f"{group.label} ({name})" for name, group in study.groups.items() if group.label != name}
+
+
 def _against_the_rest(study: Study, subgroup: Subgroup, name: str) -> Comparison:
     condition = subgroup.condition(study)
     sets = {name: condition.holds(study.patients), REST: (~condition).holds(study.patients)}
@@ -65,7 +76,10 @@ def _by_group(study: Study, subgroup: Subgroup, names: list[str]) -> Comparison:
     conditions: list[Condition] = [study.group(name).condition for name in names]
     defined_by = tuple(variable for condition in conditions for variable in condition.variables)
     pool = subgroup.in_group(ALL).members(study)
-    return replace(_without_empty_sets(study, sets, defined_by, pool, "in none of these groups"), across_groups=True)
+    comparison = _without_empty_sets(study, sets, defined_by, pool, "in none of these groups")
+    inside = subgroup.members(study)[np.any(list(sets.values()), axis=0)].all()
+    beyond = "" if inside else f"This compares {wording.listing(comparison.sets)}, although {subgroup.group} is chosen."
+    return replace(comparison, beyond=beyond, across_groups=True)
 
 
 def _by_category(study: Study, subgroup: Subgroup, name: str) -> Comparison:

@@ -84,19 +84,20 @@ def ranges(column: pd.Series) -> Iterator[tuple[float, str, Condition]]:
     """Bins with round bounds over the bulk of the values, so that one outlier doesn't flatten the rest."""
     low, high = column.quantile([0.005, 0.995])
     step = _round_step((high - low) / MOST_BARS) if high > low else 1.0
-    if (column.dropna() % 1 == 0).all():
+    if whole := (column.dropna() % 1 == 0).all():
         step = max(np.ceil(step), 1)
     edges = [float(f"{step * i:.12g}") for i in range(int(low // step), int(high // step) + 2)]
     for start, end in pairwise(edges):
         bounds = [start, end]
-        bar = f"{wording.exact(start)} to under {wording.exact(end)}"
+        single = whole and step == 1
+        bar = wording.exact(start) + ("" if single else f" to under {wording.exact(end)}")
         if start == edges[0] and column.min() < start:
             bounds[0], bar = -np.inf, f"under {wording.exact(end)}"
         if end == edges[-1] and column.max() >= end:
             bounds[1], bar = np.inf, f"{wording.exact(start)} or more"
         if bounds == [-np.inf, np.inf]:
             bounds[0], bar = column.min(), "all values"
-        yield (start + end) / 2, bar, Between(str(column.name), bounds[0], bounds[1])
+        yield start if single else (start + end) / 2, bar, Between(str(column.name), bounds[0], bounds[1])
 
 
 def _round_step(rough: float) -> float:

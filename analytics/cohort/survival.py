@@ -8,7 +8,7 @@ from pydantic import Field
 
 from analytics import wording
 from analytics.cohort.choosing import main_event
-from analytics.cohort.comparison import REST, Comparison, compared
+from analytics.cohort.comparison import REST, Comparison, compared, group_labels
 from analytics.core import Answer, Context, Note, Question
 from analytics.errors import NotEnoughData
 from analytics.stats.multiplicity import ALPHA
@@ -58,7 +58,8 @@ class Survival(Question):
 
         sets, p = pd.DataFrame(at_horizon), counts.logrank()
         tables = {"curves": pd.concat(curves, ignore_index=True), "at_risk": _at_risk(event, followed), "sets": sets}
-        facts = {"event": event.label, "logrank_p": None if np.isnan(p) else p, "start": event.start}
+        facts: dict[str, object] = {"event": event.label, "logrank_p": None if np.isnan(p) else p, "start": event.start}
+        facts["labels"] = group_labels(study)
         notes = self._notes(context, event, comparison, sets)
         return Answer(tables, self._headline(sets, p), notes, facts, across_groups=comparison.across_groups)
 
@@ -104,7 +105,7 @@ class Survival(Question):
             cautions.append(f"Fewer than {FEW_EVENTS} events in {wording.listing(few)}: the estimates are rough.")
         if self.method == "kaplan_meier" and (deaths := int(sets["competing_deaths"].sum())):
             notes.append(Note(text=f"{study.count(deaths)} died first. Kaplan–Meier gives the risk had they lived."))
-        return (*notes, *(Note(text=text, level="caution") for text in cautions))
+        return (*comparison.cautions, *notes, *(Note(text=text, level="caution") for text in cautions))
 
 
 def _counts(event: Event, name: str, comparison: Comparison) -> dict[str, object]:

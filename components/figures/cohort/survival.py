@@ -23,7 +23,7 @@ def event_curves(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
             go.Scatter(
                 x=curve["years"].to_numpy("f4"),
                 y=value.to_numpy("f4"),
-                name=name,
+                name=answer.facts.get("labels", {}).get(name, name),
                 legendgroup=name,
                 mode="lines",
                 line={"color": colours[name], "shape": "hv", "width": 2.2},

@@ -1,6 +1,5 @@
 """The baseline table, laid out as in a paper."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 from analytics import Answer
 from analytics.cohort import Baseline
 from analytics.cohort.choosing import key_variables
+from analytics.stats.rounding import decimals
 from analytics.study import OneOf
 from analytics.wording import number, percent
 from components.pages.cohort.compare import COMPARE
@@ -29,10 +29,10 @@ def _lines(records: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for record in records:
         by_category.setdefault(record["category"], []).append(record)
     numeric, sets = pd.isna(first["count"]), by_category[first["category"]]
-    shown_as = "n (%)" if not numeric else "median [quartiles]" if first["skewed"] else "mean (SD)"
     yield {
-        "name": first["label"] + (f", {first['unit']}" if first["unit"] else "") + " *" * first["defines_the_sets"],
-        "shown_as": shown_as,
+        "name": first["label"]
+        + (f", {first['unit']}" if first["unit"] else "")
+        + "\N{NBSP}*" * first["defines_the_sets"],
         **_cells([_summary(each) if numeric else "" for each in sets]),
         "size": _SIZE.text(first["standardised_difference"]),
         "test": first["test"],
@@ -45,8 +45,8 @@ def _lines(records: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         keep = go(where=OneOf(first["variable"], (category,)))
         yield {"name": category, **_cells(texts), "look": "sub-row", "go": keep}
     if any(each["missing"] for each in sets):
-        yield {"name": "known", **_cells([f"{each['known']:,}" for each in sets]), "look": "faint-row"}
-        yield {"name": "missing", **_cells([f"{each['missing']:,}" for each in sets]), "look": "faint-row"}
+        counts = [f"{each['known']:,} / {each['missing']:,}" for each in sets]
+        yield {"name": "known / missing", **_cells(counts), "look": "faint-row"}
 
 
 def _cells(texts: list[str]) -> dict[str, str]:
@@ -57,9 +57,10 @@ def _summary(values: dict[str, Any]) -> str:
     if not values["known"]:
         return "–"
     spread = values["sd"] if values["sd"] > 0 else abs(values["mean"]) or 1
-    digits = max(1, 1 - math.floor(math.log10(spread)))
     if values["skewed"]:
+        digits = decimals(values["q3"] - values["q1"] or spread)
         return f"{number(values['median'], digits)} [{number(values['q1'], digits)}, {number(values['q3'], digits)}]"
+    digits = max(decimals(spread), 1)
     return number(values["mean"], digits) + ("" if pd.isna(values["sd"]) else f" ({number(values['sd'], digits)})")
 
 
@@ -69,12 +70,12 @@ def _columns(answer: Answer) -> list[Column]:
         for position, (name, size) in enumerate(answer.facts["sets"].items())
     ]
     tests = [
-        Column("size", "Standardised\ndifference", "figure", help="In standard deviations: 0.2 is small, 0.8 large"),
+        Column("size", "Size of\ndifference", "figure", help="The standardised difference"),
         Column("test", "Test"),
         Column("p", "p", "figure"),
         Column("p_adjusted", "Adjusted p", "figure", help="Allows for the number of variables tested"),
     ]
-    return [Column("name", "Variable"), Column("shown_as", "Shown as"), *sets, *(tests if len(sets) > 1 else [])]
+    return [Column("name", "Mean (SD), median [quartiles] or n (%)"), *sets, *(tests if len(sets) > 1 else [])]
 
 
 BASELINE = Panel(
@@ -89,8 +90,9 @@ BASELINE = Panel(
             table="baseline",
             rows=_rows,
             columns=_columns,
-            hint="A variable marked * helps define the sets, so it differs by design. Click a category to keep only "
-            "its patients.",
+            hint="A size of 0.2 is small and 0.8 large, in standard deviations. An adjusted p under 0.05 is more than "
+            "chance explains. A variable marked * helps define the sets, so it differs by design. Click a category "
+            "to keep only its patients.",
         )
     ],
 )

@@ -5,9 +5,10 @@ import pandas as pd
 from analytics import Answer
 from analytics.cohort import Patients, Summary
 from analytics.cohort.choosing import key_variables
+from analytics.stats.rounding import decimals
 from components.pages.patient.moves import open_patient
 from components.widgets import Choices, Column, Panel, Table, options
-from components.widgets.tables import MOST_GRID_ROWS
+from components.widgets.tables import MOST_GRID_ROWS, by_position
 
 
 def _dictionary(table: str, title: str) -> Table:
@@ -24,13 +25,13 @@ def _dictionary(table: str, title: str) -> Table:
         )
 
     columns = [
-        Column("label", "Variable", width=200),
-        Column("variable", "Name in filters", width=150),
-        Column("block", "Block", width=100),
+        Column("label", "Variable", width=180, wrap=True),
+        Column("values", "Values", width=260, wrap=True),
         Column("known", "Known", "count", width=90),
         Column("missing", "Missing", "count", width=95),
         Column("mean", "Mean", "number", width=85),
-        Column("values", "Values", width=280, wrap=True),
+        Column("variable", "Name in filters", width=175),
+        Column("block", "Block", width=110, wrap=True),
         Column("description", "Remarks", width=220, wrap=True),
     ]
     return Table(name=table, title=title, table=table, rows=rows, columns=columns, sortable=True)
@@ -38,23 +39,22 @@ def _dictionary(table: str, title: str) -> Table:
 
 def _patient_rows(answer: Answer, _: object) -> pd.DataFrame:
     table = answer.tables["patients"]
-    return table.assign(go=table.iloc[:MOST_GRID_ROWS, 0].map(open_patient))
+    return by_position(table).assign(go=table.iloc[:MOST_GRID_ROWS, 0].map(open_patient))
 
 
 def _patient_columns(answer: Answer) -> list[Column]:
-    table = answer.tables["patients"]
-    return [
-        Column(
-            name,
-            label,
-            "number",
-            digits=0 if (table[name].dropna() % 1 == 0).all() else 2 - (table[name].abs().max() > 10),
-            width=120,
-        )
-        if table[name].dtype == float
-        else Column(name, label, width=120)
-        for name, label in answer.facts["labels"].items()
-    ]
+    labelled = zip(by_position(answer.tables["patients"]).items(), answer.facts["labels"].values(), strict=True)
+    return [_patient_column(str(field), label, values.dropna()) for (field, values), label in labelled]
+
+
+def _patient_column(field: str, label: str, known: pd.Series) -> Column:
+    """Wide enough for its longest value, and for the longest word of its heading beside the filter's button."""
+    width = 8 * max(map(len, label.split()), default=0) + 44
+    if known.dtype == float:
+        digits = 0 if (known % 1 == 0).all() else max(decimals(known.abs().median()), 1)
+        return Column(field, label, "number", digits=digits, width=max(width, 84))
+    longest = max(map(len, known.drop_duplicates().astype(str)), default=0)
+    return Column(field, label, width=min(max(width, 7 * longest + 20), 280))
 
 
 DICTIONARY = Panel(
@@ -69,11 +69,11 @@ DICTIONARY = Panel(
             table="events",
             columns=[
                 Column("label", "Event"),
+                Column("description", "Definition"),
                 Column("at_risk", "At risk", "count"),
                 Column("new_cases", "New cases", "count"),
                 Column("prevalent", "Already affected", "count"),
                 Column("not_followed", "Not followed", "count"),
-                Column("description", "Definition"),
             ],
         ),
     ],
