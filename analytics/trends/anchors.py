@@ -5,17 +5,16 @@ from typing import Self
 
 import numpy as np
 
-from analytics.trends.windows import SLACK, Series
+from analytics.trends.windows import SLACK
 
 
 @dataclass(frozen=True)
 class OwnTime:
     time: np.ndarray
 
-    def weight(self, series: Series, above: float, up_to: float) -> np.ndarray:
-        """How much each examination counts among those that lie so many years before the anchor."""
-        gap = self.time[series.patient] - series.time
-        return ((gap > above) & (gap <= up_to)).astype(float)
+    def weight(self, patient: np.ndarray, after: np.ndarray, until: np.ndarray) -> np.ndarray:
+        """For each row, the weight of the patient's anchors between two times."""
+        return ((self.time[patient] > after) & (self.time[patient] <= until)).astype(float)
 
     def one_each(self) -> np.ndarray:
         return self.time
@@ -43,10 +42,10 @@ class CaseTimes:
         matched = len(reach) - np.cumsum(np.bincount(reach, minlength=len(onsets) + 1))[:-1]
         return cls(onsets, 1 / np.maximum(matched, 1), reach)
 
-    def weight(self, series: Series, above: float, up_to: float) -> np.ndarray:
-        first, stop = (np.searchsorted(self.onsets, series.time + gap, side="right") for gap in (above, up_to))
+    def weight(self, patient: np.ndarray, after: np.ndarray, until: np.ndarray) -> np.ndarray:
+        first, stop = (np.searchsorted(self.onsets, time, side="right") for time in (after, until))
         total = _running(self.shares)
-        return np.maximum(total[np.minimum(stop, self.reach[series.patient])] - total[first], 0)
+        return np.maximum(total[np.minimum(stop, self.reach[patient])] - total[first], 0)
 
     def one_each(self) -> np.ndarray:
         """A single line can have only one anchor, so draw one of the patient's own."""

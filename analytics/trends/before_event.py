@@ -1,4 +1,4 @@
-"""Mean curves aligned on the time before onset, cases against others."""
+"""Mean curves aligned on the time before onset, cases against others, and whether they differ."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -11,8 +11,11 @@ from analytics import wording
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData
 from analytics.stats.intervals import Z95
+from analytics.stats.multiplicity import evidence, holm
 from analytics.study import Event, Study, Variable
+from analytics.trends import course_wording
 from analytics.trends.anchors import Anchor, CaseTimes, OwnTime
+from analytics.trends.courses import compare, courses
 from analytics.trends.curves import (
     FEWEST_DRAWN,
     NOT_DRAWN,
@@ -24,7 +27,7 @@ from analytics.trends.curves import (
 )
 from analytics.trends.labelling import last_visits, seen_until
 from analytics.trends.measurements import amount, chosen_event, entry_ages
-from analytics.trends.window_wording import ASSOCIATION
+from analytics.trends.window_wording import cautions
 from analytics.trends.windows import SLACK, Series
 
 
@@ -48,25 +51,32 @@ class BeforeEvent(CurveQuestion):
                 f"{wording.capitalised(study.count(cases))} here had {wording.in_sentence(event.label)}, and a curve "
                 f"before onset needs {FEWEST_DRAWN}."
             )
-        anchors = self._anchors(study, event)
-        points, lines = [], []
+        anchors, ages = self._anchors(study, event), entry_ages(study)
+        points, lines, tests = [], [], []
         for measurement in measurements:
-            series = self.series(study, measurement)
+            series, sides = self.series(study, measurement), []
             for arm, anchor in zip(arms, anchors, strict=True):
                 own = series.take(arm.members[series.patient])
                 key = {"variable": measurement.name, "series": arm.name}
                 points += [key | each for each in self._points(own, anchor)]
                 lines.append(self._lines(study, own, anchor).assign(**key))
+                sides.append(courses(own, anchor, self._least_gap, self.years + SLACK))
+            named = {"variable": measurement.name, "label": measurement.label, "unit": measurement.unit}
+            tests += [named | row for row in compare(sides[0], sides[1], ages if study.about.age else None)]
         means = means_table(points, study)
-        ages = [anchor.mean_age(entry_ages(study), arm.members) for arm, anchor in zip(arms, anchors, strict=True)]
+        aligned = [anchor.mean_age(ages, arm.members) for arm, anchor in zip(arms, anchors, strict=True)]
+        tables = {"means": means, "ages": pd.DataFrame({"series": [arm.name for arm in arms], "mean_age": aligned})}
+        headline = ends = self._ends(means, measurements[0])
+        if self.align == "matched":  # the published alignment would pass off ageing as a finding
+            tables["comparison"] = _graded(pd.DataFrame(tests))
+            headline = course_wording.headline(tables["comparison"], self._span(), by_age=bool(study.about.age))
         title = "Years before onset" if self.align == "matched" else "Years before onset or last examination"
-        counts = {"cases": cases, "patients": int(event.at_risk.sum()), "event_label": event.label}
+        facts = {"cases": cases, "patients": int(event.at_risk.sum()), "event_label": event.label, "ends": ends}
         return Answer(
-            {"means": means, "ages": pd.DataFrame({"series": [arm.name for arm in arms], "mean_age": ages})}
-            | ({"individuals": pd.concat(lines, ignore_index=True)} if self.individuals else {}),
-            headline=self._headline(means, measurements[0]),
-            notes=self._notes(ages),
-            facts=curve_facts(measurements, arms, title) | counts,
+            tables | ({"individuals": pd.concat(lines, ignore_index=True)} if self.individuals else {}),
+            headline=headline,
+            notes=self._notes(study, aligned),
+            facts=curve_facts(study, measurements, arms, title) | facts,
             patient_level=("individuals",) if self.individuals else (),
         )
 
@@ -78,11 +88,21 @@ class BeforeEvent(CurveQuestion):
             "last": "As published, the others were aligned at their last examination.",
         }
         lag = f" The last {self.lag:g} months were left out." if self.lag else ""
+        tested = (
+            f" Each patient's mean and slope over those {wording.years(self.years)} were compared by weighted least "
+            f"squares with robust variances{', allowing for age' if study.about.age else ''}, and p-values were "
+            "adjusted across the table by Holm's method."
+        )
         return (
             f"Yearly means of {labels} were compared between patients with and without "
             f"{wording.in_sentence(chosen_event(study, self.event).label)}. Cases were aligned at onset. "
             f"{alignment[self.align]}{lag} The 95% intervals were clustered by patient."
+            f"{tested if self.align == 'matched' else ''}"
         )
+
+    def _span(self) -> str:
+        last = f", leaving out the last {self.lag:g} months" if self.lag else ""
+        return f"In the {wording.years(self.years).removeprefix('1 ')} before onset{last}"
 
     def _anchors(self, study: Study, event: Event) -> tuple[Anchor, Anchor]:
         if self.align == "matched":
@@ -97,7 +117,8 @@ class BeforeEvent(CurveQuestion):
 
     def _points(self, series: Series, anchor: Anchor) -> Iterator[dict[str, Any]]:
         for years in range(self.years, 0, -1):
-            weight = anchor.weight(series, max(years - 1 + SLACK, self._least_gap), years + SLACK)
+            above = max(years - 1 + SLACK, self._least_gap)
+            weight = anchor.weight(series.patient, series.time + above, series.time + years + SLACK)
             if (used := weight > 0).any():
                 yield point(-years, series.value[used], series.patient[used], weight[used])
 
@@ -106,7 +127,7 @@ class BeforeEvent(CurveQuestion):
         shown = (gap > self._least_gap) & (gap <= self.years)
         return self.lines(study, series.patient[shown], -gap[shown], series.value[shown])
 
-    def _headline(self, means: pd.DataFrame, measurement: Variable) -> str:
+    def _ends(self, means: pd.DataFrame, measurement: Variable) -> str:
         label = wording.in_sentence(measurement.label)
         drawn = means[(means["variable"] == measurement.name) & means["drawn"]]
         both = drawn[drawn.duplicated("x", keep=False)]
@@ -124,7 +145,7 @@ class BeforeEvent(CurveQuestion):
             f"{amount(others.mean, measurement.unit)} in others (95% CI of the difference {low} to {high}).{earlier}"
         )
 
-    def _notes(self, ages: list[float]) -> tuple[Note, ...]:
+    def _notes(self, study: Study, ages: list[float]) -> tuple[Note, ...]:
         cases, others = map(wording.number, ages)
         remarks = (
             [f"When aligned, cases were {cases} years old and others {others}."] if np.isfinite(ages).all() else []
@@ -133,4 +154,9 @@ class BeforeEvent(CurveQuestion):
             remarks.insert(0, "As published, others are aligned at the end of follow-up, which mixes age with illness.")
         level: Literal["caution", "info"] = "caution" if self.align == "last" else "info"
         aligned = [Note(text=" ".join(remarks), level=level)] if remarks else []
-        return Note(text=ASSOCIATION, level="caution"), *aligned, Note(text=NOT_DRAWN)
+        return *(Note(text=text, level="caution") for text in cautions(study)), *aligned, Note(text=NOT_DRAWN)
+
+
+def _graded(tests: pd.DataFrame) -> pd.DataFrame:
+    adjusted = holm(tests["p"])
+    return tests.assign(p_adjusted=adjusted, evidence=evidence(tests["p"], adjusted))

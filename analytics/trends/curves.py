@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from analytics.cohort.comparison import group_labels
 from analytics.core import Names, Question
 from analytics.errors import NotEnoughData
 from analytics.stats.clustered import clustered_mean
@@ -78,13 +79,14 @@ def means_table(points: list[dict[str, Any]], study: Study) -> pd.DataFrame:
     return means
 
 
-def curve_facts(measurements: Iterable[Variable], arms: Iterable[Arm], axis_title: str) -> dict[str, Any]:
+def curve_facts(study: Study, measurements: Iterable[Variable], arms: Iterable[Arm], axis_title: str) -> dict[str, Any]:
     return {
         "measurements": [
             each.model_dump(mode="json", include={"name", "label", "unit", "cuts", "categories"})
             for each in measurements
         ],
         "series": {arm.name: str(arm.condition) for arm in arms},
+        "labels": group_labels(study),
         "axis_title": axis_title,
     }
 

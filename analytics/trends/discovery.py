@@ -169,8 +169,8 @@ def _bonferroni(p: Any, tried: int) -> Any:
 
 def _headline(study: Study, outcome: Outcome, nodes: pd.DataFrame) -> str:
     root, leaves = nodes.iloc[0], nodes[nodes["is_leaf"] & nodes["mean"].notna()]
-    overall = f"{outcome.label}: {outcome.text(root['mean'])} {'of' if outcome.is_share else 'on average in'} "
-    overall += study.count(root["counted"])
+    form = "a risk of {} among" if outcome.event else "{} of" if outcome.is_share else "{} on average in"
+    overall = f"{outcome.label}: {form.format(outcome.text(root['mean']))} {study.count(root['counted'])}"
     if len(nodes) == 1 or leaves.empty:
         return f"{overall}."
     top = leaves.loc[leaves["mean"].idxmax()]

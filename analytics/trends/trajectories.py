@@ -56,7 +56,7 @@ class Trajectories(CurveQuestion):
             {"means": means} | ({"individuals": pd.concat(lines, ignore_index=True)} if self.individuals else {}),
             headline=self._headline(means, measurements),
             notes=self._notes(study, int(seen.sum())),
-            facts=curve_facts(measurements, arms, AXIS_TITLES[self.axis]) | {"patients": int(seen.sum())},
+            facts=curve_facts(study, measurements, arms, AXIS_TITLES[self.axis]) | {"patients": int(seen.sum())},
             patient_level=("individuals",) if self.individuals else (),
         )
 

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from analytics import wording
 from analytics.core import Answer, Context, Names, Question
-from analytics.stats.multiplicity import holm
+from analytics.stats.multiplicity import evidence, holm
 from analytics.study import Study, Variable
 from analytics.trends import window_wording
 from analytics.trends.global_approach import pearson_p, visit_count_evidence, whole_series
@@ -109,6 +109,8 @@ class Trends(Question, WindowDesign):
     def _tests(self, study: Study, cells: list[dict[str, Any]]) -> pd.DataFrame:
         tests = pd.DataFrame(cells).drop(columns="rates")
         tests = tests.assign(p_adjusted=holm(tests["p"]), p_age_adjusted=holm(tests["p_age"]))
+        _, p, adjusted = window_wording.deciding(by_age=bool(study.about.age))
+        tests["evidence"] = evidence(tests[p], tests[adjusted])
         tests["finding"] = [window_wording.finding(self, study, cell) for _, cell in tests.iterrows()]
         return tests[list(dict.fromkeys([*_LEADING, "p_age_adjusted", *tests.columns]))]
 

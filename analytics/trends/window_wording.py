@@ -70,14 +70,18 @@ def global_warning(study: Study, event: Event, evidence: pd.Series) -> str:
     )
 
 
+def cautions(study: Study) -> list[str]:
+    """Those that hold for every test of a trend."""
+    ageless = "This study names no variable for age, so the tests can't allow for it."
+    return [ASSOCIATION] if study.about.age else [ASSOCIATION, ageless]
+
+
 def notes(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame) -> tuple[Note, ...]:
-    cautions = [ASSOCIATION]
+    doubts = cautions(study)
     if design.take == "last":
-        cautions.append("Which window is a patient's last depends on the outcome, so these rates are not risks.")
-    if not study.about.age:
-        cautions.append("This study names no variable for age, so the tests can't allow for it.")
+        doubts.append("Which window is a patient's last depends on the outcome, so these rates are not risks.")
     remarks = [*_left_out(study, event, tests), *_visit_remarks(study)]
-    return (*(Note(text=text, level="caution") for text in cautions), *(Note(text=text) for text in remarks))
+    return (*(Note(text=text, level="caution") for text in doubts), *(Note(text=text) for text in remarks))
 
 
 def _visit_remarks(study: Study) -> list[str]:

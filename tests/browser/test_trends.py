@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -36,6 +38,8 @@ def test_curves_follow_their_settings(dashboard):
     page.locator(".segment", has_text="mmol/L").click()
     expect(page.locator(".sentence")).to_contain_text("mmol/L")
     page.get_by_text("Before the event", exact=True).click()
+    expect(page.locator("[data-view=verdicts] tbody tr").first).to_have_text(re.compile("Systolic.*Yes.*Yes"))
+    page.get_by_text("More settings").click()
     page.get_by_text("Last visit (published)").click()
     expect(page.get_by_text("which mixes age with illness")).to_be_visible()
 

@@ -1,8 +1,8 @@
 """Mean curves, a small chart for each measurement, each above its numbers of patients."""
 
 import math
-import textwrap
 from collections.abc import Mapping
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,10 @@ import plotly.graph_objects as go
 from analytics import Answer
 from analytics.study import EVERYONE
 from components.address import go as move
-from components.figures.style import INK, MUTED, OTHERS, PALETTE, band, faded, figure, group_colour, whiskers
+from components.figures.style import INK, MUTED, OTHERS, PALETTE, band, faded, figure, group_colour, whiskers, wrapped
 
-_PLOT, _AXIS, _COUNT_ROW, _HEAD, _GAP = 220, 50, 17, 30, 22
-_DIGITS_ACROSS = 48
+_PLOT, _AXIS, _COUNT_ROW, _HEAD, _GAP = 220, 50, 17, 38, 16
+_DIGITS_ACROSS = 40
 _FIXED = {"Cases": PALETTE[4], "Others": "#5f6f7e"}
 
 
@@ -28,13 +28,12 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     counts = _COUNT_ROW * len(names)
     cell = _HEAD + plot + _AXIS + counts + _GAP
     height = cell * math.ceil(len(measurements) / columns) - _GAP
-    ticks = _ticks(means["x"], most=_DIGITS_ACROSS * (3 - columns) // len(f"{means['patients'].max():,} "))
-    margin = max(np.ptp(means["x"]) / 25, 0.05)
+    time_axis = _time_axis(answer, means, columns, thresholds=any(each["cuts"] for each in measurements))
     traces, layout, titles, shapes = [], {}, [], []
     for position, measurement in enumerate(measurements):
         row, column = divmod(position, columns)
         x, y, below = f"x{position + 2}", f"y{2 * position + 2}", f"y{2 * position + 3}"
-        across = [column * 0.56, 1 if column == columns - 1 else 0.44]
+        across = [column * 0.55, 1 if column == columns - 1 else 0.45]
         top = height - row * cell - _HEAD
         floor = max(top - plot - _AXIS - counts, 0)
         own = means[means["variable"] == measurement["name"]]
@@ -42,15 +41,8 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         cuts = [cut for cut in measurement["cuts"] if low <= cut <= high]
         high = max([high, *(cut + (high - low) / 10 for cut in cuts)])  # room for the threshold's label
         traces += _curves(answer, measurement, own, {"xaxis": x, "yaxis": y}, legend=position == 0)
-        traces.append(_counts(own[own["x"].isin(ticks)], x, below))
-        layout[x.replace("x", "xaxis")] = {
-            "domain": across,
-            "anchor": y,
-            "tickvals": ticks,
-            "ticktext": [f"{abs(tick) if 'cases' in answer.facts else tick:g}" for tick in ticks],
-            "range": [means["x"].min() - margin, means["x"].max() + margin],
-            "title": {"text": answer.facts["axis_title"], "standoff": 4, "font": {"size": 12}},
-        }
+        traces.append(_counts(own[own["x"].isin(time_axis["tickvals"])], x, below))
+        layout[x.replace("x", "xaxis")] = {"domain": across, "anchor": y, **time_axis}
         layout[y.replace("y", "yaxis")] = {
             "domain": [(top - plot) / height, top / height],
             "anchor": x,
@@ -58,7 +50,7 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             "range": [low, high],
         }
         layout[below.replace("y", "yaxis")] = _count_axis(names, x, [floor / height, (floor + counts) / height])
-        titles.append(_title(_heading(measurement), across[0], top / height))
+        titles.append(_title(_heading(measurement, 88 // columns), across[0], top / height))
         shapes += [_threshold(cut, x, y) for cut in cuts]
     legend = {"x": 1, "xanchor": "right"}
     return figure(
@@ -70,6 +62,19 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         shapes=shapes,
         **layout,
     )
+
+
+def _time_axis(answer: Answer, means: pd.DataFrame, columns: int, *, thresholds: bool) -> dict[str, Any]:
+    """It runs on past the last point, so that no curve can touch a threshold's label."""
+    ticks = _ticks(means["x"], most=_DIGITS_ACROSS * (3 - columns) // len(f"{means['patients'].max():,} "))
+    margin = max(np.ptp(means["x"]) / 25, 0.05)
+    return {
+        "tickvals": ticks,
+        "ticktext": [f"{abs(tick) if 'cases' in answer.facts else tick:g}" for tick in ticks],
+        "tickangle": 0,
+        "range": [means["x"].min() - margin, means["x"].max() + margin * (1 + columns * thresholds)],
+        "title": {"text": answer.facts["axis_title"], "standoff": 4, "font": {"size": 12}},
+    }
 
 
 def _curves(
@@ -88,7 +93,7 @@ def _curves(
             go.Scatter(
                 x=curve["x"],
                 y=curve["mean"],
-                name=name,
+                name=answer.facts["labels"].get(name, name),
                 legendgroup=name,
                 showlegend=legend,
                 mode="lines+markers",
@@ -167,14 +172,16 @@ def _count_axis(names: list[str], x: str, domain: list[float]) -> dict[str, Any]
     }
 
 
-def _heading(measurement: Mapping[str, Any]) -> str:
+def _heading(measurement: Mapping[str, Any], width: int) -> str:
     levels = ", ".join(f"{level} = {category}" for level, category in enumerate(measurement["categories"]))
-    return textwrap.shorten(measurement["label"] + (f" ({levels})" if levels else ""), 64, placeholder="…")
+    return wrapped(
+        shorten(measurement["label"] + (f" ({levels})" if levels else ""), 3 * width // 2, placeholder="…"), width
+    )
 
 
 def _title(text: str, x: float, y: float) -> dict[str, Any]:
     place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-    return {"text": text, "font": {"size": 14, "weight": 600}, **place}
+    return {"text": text, "align": "left", "font": {"size": 14, "weight": 600}, **place}
 
 
 def _threshold(cut: float, x: str, y: str) -> dict[str, Any]:

@@ -9,10 +9,12 @@ import plotly.graph_objects as go
 from analytics import Answer, wording
 from analytics.stats.multiplicity import ALPHA
 from components.address import go as move
+from components.figures.cohort.moves import open_spread
 from components.figures.style import INK, MUTED, figure, subgroup_colour, whiskers, wrapped
 
-_TICKS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10, 20, 100)
-_COLUMNS = {"Hazard ratio (95% CI)": 76, "Adjusted p": 182, "Events / n": 262}
+_TICKS = ((0.5, 0.67, 1, 1.5, 2), (0.25, 0.5, 1, 2, 4), (0.04, 0.2, 1, 5, 25), (0.01, 0.1, 1, 10, 100))
+"""The first set that about spans the intervals is used, so that a narrow plot has room for its ticks."""
+_COLUMNS = {"Hazard ratio (95% CI)": 72, "Adjusted p": 172, "Events / n": 250}
 """Pixels from the plot's right edge, so that the numbers keep their room on a narrow screen."""
 
 
@@ -35,7 +37,9 @@ def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             "color": np.where(ratios["p_adjusted"] < ALPHA, colour, "white").tolist(),
             "line": {"color": colour, "width": 1.8},
         },
-        customdata=[move(where=condition) if condition else "" for condition in ratios["condition"]],
+        customdata=[
+            move(where=row.condition) if row.condition else open_spread(row.variable) for row in ratios.itertuples()
+        ],
         hovertext=estimates,
         hovertemplate="%{hovertext}<extra></extra>",
     )
@@ -49,26 +53,28 @@ def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         for (heading, pixels), column in zip(_COLUMNS.items(), cells, strict=True)
         for row, text in enumerate([heading, *column], start=-1)
     ]
-    labels = [wrapped(f"{row.label}{':' if row.category else ','} {row.contrast}", 44) for row in ratios.itertuples()]
+    labels = [wrapped(f"{row.label}{':' if row.category else ','} {row.contrast}", 32) for row in ratios.itertuples()]
+    lines = max(2, *(label.count("<br>") + 1 for label in labels))
     reach = np.log10([min(low.min(), 0.8) / 1.1, max(high.max(), 1.25) * 1.1])
     return figure(
         points,
-        height=34 * len(rows) + 110,
+        height=17 * lines * len(rows) + 110,
         showlegend=False,
         xaxis={
             "type": "log",
             "range": reach,
-            "tickvals": _TICKS,
+            "tickvals": next((ticks for ticks in _TICKS if np.abs(reach).max() < np.log10(2 * ticks[-1])), _TICKS[-1]),
+            "tickangle": 0,
             "title": "Hazard ratio (log scale)",
         },
         annotations=numbers,
-        margin={"r": 310, "t": 4},
+        margin={"r": 296, "t": 4},
         yaxis={
             "tickvals": rows,
             "ticktext": labels,
             "range": [len(rows) - 0.4, -1.5],
             "showgrid": False,
-            "tickfont": {"color": INK},
+            "tickfont": {"color": INK, "size": 12},
         },
         shapes=[
             {

@@ -8,7 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from analytics.stats.multiplicity import ALPHA
+from analytics.stats.multiplicity import HOLDS, UNTESTED
+from analytics.stats.rounding import decimals
 from analytics.trends.window_bin import WHOLE_SERIES
 from analytics.trends.window_wording import deciding
 from components.address import go as move
@@ -44,11 +45,11 @@ def heat_map(answer: Answer, options: Options) -> go.Figure:
         return grid(opening(row.variable, row.window) for row in table.itertuples())
 
     cell = {"y": list(range(len(variables))), "xgap": 3, "ygap": 3, "texttemplate": "%{text}", "showscale": False}
-    cell |= {"hovertemplate": "%{hovertext}<extra></extra>", "textfont": {"size": 12, "color": INK}}
+    cell |= {"hovertemplate": "%{hovertext}<extra></extra>", "textfont": {"size": 11, "color": INK}}
     windows = go.Heatmap(
         x=list(range(len(lengths))),
         z=grid(tests[z].fillna(0)),
-        text=grid(_cell_text(row, z, adjusted) for _, row in tests.iterrows()),
+        text=grid(_cell_text(row, z) for _, row in tests.iterrows()),
         hovertext=grid(_cell_hover(answer, row, adjusted) for _, row in tests.iterrows()),
         customdata=moves(tests),
         colorscale=DIVERGING,
@@ -100,7 +101,6 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
     rates = answer.tables["global_rates"] if is_global else answer.tables["rates"]
     rates = rates[(rates["variable"] == cell["variable"]) & (is_global or rates["window"] == cell["window"])]
     people = answer.provenance.people
-    digits = _digits(rates)
     bars = go.Bar(
         x=list(range(len(rates))),
         y=rates["rate"],
@@ -125,8 +125,8 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
         hoverinfo="skip",
     )
     ticks = [
-        f"{_bounds(row.lowest, row.highest, digits)}<br>{row.case_windows:,}/{row.windows:,}"
-        for row in rates.itertuples()
+        f"{bounds}<br>{row.case_windows:,}/{row.windows:,}"
+        for bounds, row in zip(_bounds(rates), rates.itertuples(), strict=True)
     ]
     unit = f" ({cell['unit']})" if cell["unit"] else ""
     return figure(
@@ -149,28 +149,22 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
     )
 
 
-def _cell_text(row: pd.Series, z: str, adjusted: str) -> str:
-    if np.isnan(row[z]):
-        return "–"
-    plain = f" ({wording.number(row['z'])})" if z != "z" else ""
-    return f"{wording.number(row[z])}{'*' if row[adjusted] < ALPHA else ''}{plain}"
+def _cell_text(row: pd.Series, z: str) -> str:
+    if row["evidence"] == UNTESTED:
+        return UNTESTED
+    return f"{'★ ' * (row['evidence'] == HOLDS)}{row['evidence']}<br>z = {wording.number(row[z])}"
 
 
 def _cell_hover(answer: Answer, row: pd.Series, adjusted: str) -> str:
     counts = f"{row['windows']:,} windows of {row['patients']:,} {answer.provenance.people}, {row['cases']:,} cases"
-    return f"{counts}<br>{wording.p_value(row[adjusted], 'adjusted p')}"
+    ageless = f"<br>z = {wording.number(row['z'])} without allowing for age" if answer.facts["by_age"] else ""
+    return f"{counts}<br>{wording.p_value(row[adjusted], 'adjusted p')}{ageless}"
 
 
-def _digits(rates: pd.DataFrame) -> int:
-    """Two significant digits of a typical bin's width."""
-    return 1 - _magnitude(np.median(np.diff(rates["lowest"]))) if len(rates) > 1 else 1
-
-
-def _bounds(lowest: float, highest: float, digits: int) -> str:
-    """A bound that is small but not zero keeps a digit, since it may border on a bin of zeros."""
-    texts = (wording.number(each, max(digits, -_magnitude(each), 0)) for each in (lowest, highest))
-    return " to ".join(dict.fromkeys(texts))
-
-
-def _magnitude(value: float) -> int:
-    return int(np.floor(np.log10(abs(value)))) if abs(value) > 1e-9 else 0
+def _bounds(rates: pd.DataFrame) -> list[str]:
+    """To two digits of a typical bin's width. A small bound keeps a digit, since it may border on a bin of zeros."""
+    digits = decimals(np.median(np.diff(rates["lowest"]))) if len(rates) > 1 else 1
+    return [
+        " to ".join(dict.fromkeys(wording.number(each, max(digits, decimals(each) - 1)) for each in bounds))
+        for bounds in zip(rates["lowest"], rates["highest"], strict=True)
+    ]

@@ -2,15 +2,50 @@
 
 from dataclasses import replace
 
-from analytics import Study, wording
+import pandas as pd
+
+from analytics import Answer, Study, wording
+from analytics.stats.multiplicity import CHANCE, HINT, HOLDS, UNTESTED
+from analytics.stats.rounding import decimals
 from analytics.trends import BeforeEvent, Trajectories
+from analytics.trends.courses import CHANGE, LEVEL
 from analytics.trends.curves import MOST_BY_DEFAULT
 from components.figures.trends.curves import mean_curves
 from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS, usual_settings
-from components.widgets import Chart, Choice, Number, Panel, Toggle
+from components.widgets import Chart, Choice, Column, Number, Panel, Table, Toggle
 from components.widgets.controls import Settings
 
 _READING = "Bands are 95% intervals, and dotted lines are clinical thresholds. Click a curve to choose its patients."
+_ANSWERS = {
+    HOLDS: ("No, the reverse", "Yes"),
+    HINT: ("Perhaps the reverse", "Perhaps; may be chance"),
+    CHANCE: ("Not shown",) * 2,
+    UNTESTED: ("Too few values",) * 2,
+}
+_VERDICT_COLUMNS = [
+    Column("name", "Measurement"),
+    Column(CHANGE, "Did it rise more in cases?"),
+    Column(f"{CHANGE} size", "Extra change a year\n(95% interval)", "figure"),
+    Column(LEVEL, "Was it higher in cases?"),
+    Column(f"{LEVEL} size", "Extra level\n(95% interval)", "figure"),
+]
+
+
+def _event(answer: Answer) -> str:
+    return wording.in_sentence(answer.facts["event_label"])
+
+
+def _verdicts(answer: Answer, _: Settings) -> pd.DataFrame:
+    lines: dict[str, dict[str, str]] = {}
+    for row in answer.tables["comparison"].itertuples():
+        line = lines.setdefault(row.variable, {"name": f"{row.label}, {row.unit}" if row.unit else row.label})
+        line[row.measure] = _ANSWERS[row.evidence][row.difference > 0]
+        line[f"{row.measure} size"] = "" if row.evidence == UNTESTED else _estimate(row.difference, row.low, row.high)
+    return pd.DataFrame(lines.values())
+
+
+def _estimate(value: float, low: float, high: float) -> str:
+    return "{} ({} to {})".format(*(wording.number(each, decimals((high - low) / 2)) for each in (value, low, high)))
 
 
 def _axes(study: Study, _: Settings) -> dict[str, str]:
@@ -60,29 +95,36 @@ BEFORE_EVENT = Panel(
     name="before",
     question=BeforeEvent,
     defaults=lambda study: usual_settings(study, MOST_BY_DEFAULT),
-    controls=[
-        MEASUREMENTS,
-        EVENT,
+    controls=[MEASUREMENTS, EVENT, Number("years", "Years before onset"), LAG],
+    expert=[
         Toggle(
             "align",
             "Align the others at",
             {"matched": "The cases’ times", "last": "Last visit (published)"},
             help="Those without the event have no onset to count back from. Their last visit comes later in life than "
-            "most onsets, so the published choice compares cases with older people.",
+            "most onsets, so the published choice compares cases with older people, and is not tested.",
         ),
-        LAG,
+        *_DISPLAY,
     ],
-    expert=[Number("years", "Years shown"), *_DISPLAY],
     views=[
+        Table(
+            name="verdicts",
+            title=lambda answer: f"Did anything rise before {_event(answer)}, and can you believe it?",
+            table="comparison",
+            rows=_verdicts,
+            columns=_VERDICT_COLUMNS,
+            hint="“Yes” stands after allowing for the number of tests, and for age where it is known. “Not shown” is "
+            "no proof of no difference: the truth may lie anywhere in the interval. The tab “Does the slope matter?” "
+            "asks instead whether the last few visits foretell the event.",
+        ),
         Chart(
             name="means",
-            title=lambda answer: (
-                f"How did risk factors move before {wording.in_sentence(answer.facts['event_label'])}?"
-            ),
+            title=lambda answer: f"How did risk factors move before {_event(answer)}?",
             table="means",
             draw=mean_curves,
+            sentence=lambda answer, _: answer.facts["ends"],
             hint="Cases had the event, and the others never did. A gap that is there all along is a higher level, not "
-            f"a rise: the tab “Does the slope matter?” tests the rise. {_READING}",
-        )
+            f"a rise. Each point has its own patients, so a curve also moves as they come and go. {_READING}",
+        ),
     ],
 )

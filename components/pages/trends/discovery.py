@@ -105,13 +105,13 @@ def _suggestion_columns(answer: Answer) -> list[Column]:
         Column("variable_p", "Its p", "p", width=85),
     ]
     return [
-        Column("description", "Split", width=300),
+        Column("description", "Split", width=200, wrap=True),
         Column("patients_yes", "n if yes", "count", width=80),
         _measure(answer, "mean_yes", "{} if yes"),
         Column("patients_no", "n if no", "count", width=80),
         _measure(answer, "mean_no", "{} if no"),
+        Column("p_adjusted", "Adjusted p", "p", help="Allows for every split tried at this node"),
         Column("p", "p", "p", width=85),
-        Column("p_adjusted", "Adjusted p", "p", help="For every split tried at this node"),
         *(uncut if answer.facts["is_share"] else []),
     ]
 
@@ -152,7 +152,8 @@ DISCOVERY = Panel(
             table="nodes",
             render=_tree,
             slide=Table(name="tree", title="Which subgroups stand out?", table="nodes", columns=_node_columns),
-            hint="Each box gives its 95% interval. A patient whose value is missing goes to neither branch.",
+            hint="Each box gives its 95% interval. The risk of an event allows for those lost early, so it can exceed "
+            "the cases' plain share. A patient whose value is missing goes to neither branch.",
         ),
         Table(
             name="suggestions",

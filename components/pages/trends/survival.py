@@ -41,8 +41,9 @@ COX = Panel(
             title=_title,
             table="hazard_ratios",
             draw=forest,
-            hint="Cox regression: each ratio holds the other covariates equal. A filled square holds after adjustment "
-            "for the number of terms. Click a category to choose its patients.",
+            hint="A hazard ratio of 2 means that events come twice as fast, with the other rows held equal (Cox "
+            "regression). Trust a filled square: it holds after allowing for the number of rows. Click a category "
+            "to choose its patients, or a number to see its spread.",
         ),
         Table(
             name="proportional",

@@ -5,6 +5,7 @@ import pandas as pd
 from analytics import Answer, Study
 from analytics.trends import Trends
 from analytics.trends.window_bin import WHOLE_SERIES
+from analytics.trends.window_wording import deciding
 from components.figures.trends.windows import heat_map, opened_cell, opening, rate_chart
 from components.pages.trends.choices import AGGREGATES, EVENT, LAG, MEASUREMENTS, usual_settings
 from components.widgets import Chart, Choice, Choices, Column, Number, Panel, Table, Toggle
@@ -28,34 +29,22 @@ def _tests(answer: Answer, _: Options) -> pd.DataFrame:
 
 
 def _test_columns(answer: Answer) -> list[Column]:
-    people = answer.provenance.people
-    by_age = [
-        Column("z_age", "z at the same age", "number", width=90),
-        Column("p_age_adjusted", "Its adjusted p", "p", width=90),
-    ]
+    """The test that decides comes first, so that a narrow screen shows it."""
+    people, by_age = answer.provenance.people.capitalize(), answer.facts["by_age"]
+    z, p, adjusted = deciding(by_age=by_age)
+    whole = all(answer.tables["tests"]["window"] % 1 == 0)
+    ageless = [Column("z", "z without age", "number"), Column("p_adjusted", "Its adjusted p", "p")]
     return [
-        Column("label", "Measurement", width=160),
-        Column(
-            "window",
-            answer.facts["unit"].capitalize(),
-            "number",
-            digits=0 if all(answer.tables["tests"]["window"] % 1 == 0) else 1,
-            width=130,
-        ),
-        Column("patients", people.capitalize(), "count", width=80),
-        Column(
-            "patients_too_few_values",
-            "Too few values",
-            "count",
-            width=90,
-            help=f"{people.capitalize()} at risk with no full window",
-        ),
+        Column("label", "Measurement", width=160, wrap=True),
+        Column("window", answer.facts["unit"].capitalize(), "number", digits=0 if whole else 1, width=130),
+        Column("patients", people, "count", width=80),
+        Column("cases", "Cases", "count", width=90, help=f"{people} with a window shortly before onset"),
+        Column(z, "z", "number", width=70, help="Trend over the bins, clustered by patient"),
+        Column(p, "p", "p", width=80),
+        Column(adjusted, "Adjusted p", "p", help="Allows for the number of tests, by Holm's method"),
         Column("windows", "Windows", "count"),
-        Column("cases", "Cases", "count", width=90, help=f"{people.capitalize()} with a window shortly before onset"),
-        Column("z", "z", "number", width=70, help="Trend over the bins, clustered by patient"),
-        Column("p", "p", "p", width=80),
-        Column("p_adjusted", "Adjusted p", "p", help="Holm's method, across the table"),
-        *(by_age if answer.facts["by_age"] else []),
+        Column("patients_too_few_values", "Too few values", "count", help=f"{people} at risk with no full window"),
+        *(ageless if by_age else []),
     ]
 
 
@@ -106,10 +95,9 @@ WINDOWS = Panel(
             table="tests",
             draw=heat_map,
             half=True,
-            hint="Trust only a cell with a star: it holds after allowing for the number of tests. Orange means more "
-            "onsets at high values, and blue at low ones. The number is z, the strength of the evidence: 0 is none, "
-            "and chance alone passes ±2 in one cell of twenty. It allows for age where that is known; the one in "
-            "brackets does not. Click a cell for its rates.",
+            hint="Trust only a cell with a star: it holds after allowing for the number of tests, and for age where it "
+            "is known. Orange means more onsets at high values, and blue at low ones. z is the strength of the "
+            "evidence: 0 is none, and chance alone passes ±2 in one cell of twenty. Click a cell for its rates.",
         ),
         Chart(
             name="rates",

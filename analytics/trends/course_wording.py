@@ -1,0 +1,55 @@
+"""Plain answers to “did it rise more in the cases, and was it higher?”"""
+
+import pandas as pd
+
+from analytics import wording
+from analytics.stats.multiplicity import CHANCE, HINT, HOLDS, UNTESTED
+from analytics.stats.rounding import decimals
+from analytics.trends.courses import CHANGE, LEVEL
+
+_WAYS = {CHANGE: ("a more downward trend in", "a more upward trend in"), LEVEL: ("lower", "higher")}
+_BELIEF = {HOLDS: "by more than chance explains", HINT: "but among so many tests that may be chance"}
+
+
+def headline(comparison: pd.DataFrame, span: str, *, by_age: bool) -> str:
+    """The first measurement in full, then whatever else holds."""
+    change, level = (comparison[comparison["measure"] == measure].iloc[0] for measure in (CHANGE, LEVEL))
+    others = comparison[(comparison["variable"] != change["variable"]) & (comparison["evidence"] == HOLDS)]
+    more = [f"{_WAYS[row.measure][row.difference > 0]} {wording.in_sentence(row.label)}" for row in others.itertuples()]
+    also = f"Cases also clearly had {wording.listing(more)}." if more else ""
+    same_age = "at the same age, " if by_age else ""
+    return " ".join(filter(None, [f"{span}, {_change(change, same_age)}", _level(level), also]))
+
+
+def _change(row: pd.Series, same_age: str) -> str:
+    label = wording.in_sentence(row["label"])
+    if row["evidence"] == UNTESTED:
+        return f"too few had changing values of {label} to show whether it rose."
+    cases, others = _moved(row["cases_mean"], f"{row['unit']} a year".strip()), _moved(row["others_mean"])
+    verdict = "the difference could well be chance, so no rise or fall peculiar to the cases is shown"
+    if row["evidence"] != CHANCE:
+        way = "upward" if row["difference"] > 0 else "downward"
+        verdict = f"the cases’ trend was more {way}, {_BELIEF[row['evidence']]}"
+    return (
+        f"{label} {cases} in those who had the event (the cases), and {others} in the others. "
+        f"{wording.capitalised(same_age + verdict)}."
+    )
+
+
+def _moved(change: float, unit: str = "") -> str:
+    if abs(change) < 1e-9:
+        return "stayed level"
+    return f"{'rose' if change > 0 else 'fell'} by {_size(change)} {unit}".strip()
+
+
+def _level(row: pd.Series) -> str:
+    if row["evidence"] == UNTESTED:
+        return ""
+    if row["evidence"] == CHANCE:
+        return "Its average level did not clearly differ."
+    gap = " ".join(filter(None, [_size(row["difference"]), row["unit"], _WAYS[LEVEL][int(row["difference"] > 0)]]))
+    return f"Its average level was {gap} in the cases, {_BELIEF[row['evidence']]}."
+
+
+def _size(value: float) -> str:
+    return wording.number(abs(value), decimals(value))
