@@ -12,6 +12,7 @@ from analytics.errors import NotEnoughData, UserError
 from analytics.followup.choices import default_number, numeric
 from analytics.followup.questions import Density
 from analytics.followup.sides import sides_of
+from analytics.study import Between, Condition
 
 GRID = 64
 FEWEST_POINTS = 10
@@ -53,7 +54,12 @@ def map_density(question: Density, context: Context) -> Answer:
         tables={
             "sides": summary,
             "grid": _stacked({label: density_grid(_at_most(points, MOST_KERNELS)) for label, points in smooth.items()}),
-            "points": _stacked({label: _at_most(points, MOST_POINTS_DRAWN) for label, points in samples.items()}),
+            "points": _stacked(
+                {
+                    label: _points(samples[label], x.name, y.name, selects)
+                    for label, selects in zip(samples, sides.filters, strict=True)
+                }
+            ),
         },
         headline=f"The rank correlation of {wording.in_sentence(x.label)} with {wording.in_sentence(y.label)} is "
         f"{wording.listing(correlations)}.",
@@ -92,6 +98,17 @@ def _summary(label: str, points: pd.DataFrame, patients: int) -> dict[str, Any]:
     correlation, p = stats.spearmanr(points["x"], points["y"]) if testable else (np.nan, np.nan)
     counts = {"side": label, "known": len(points), "missing": patients - len(points)}
     return {**counts, "x_mean": points["x"].mean(), "y_mean": points["y"].mean(), "correlation": correlation, "p": p}
+
+
+def _points(sample: pd.DataFrame, x: str, y: str, selects: Condition | None) -> pd.DataFrame:
+    """Those to draw. Given the filter that selects their side, `condition` selects everyone at that spot."""
+    drawn = _at_most(sample, MOST_POINTS_DRAWN)
+    spots = (_exactly(x, across) & _exactly(y, up) for across, up in zip(drawn["x"], drawn["y"], strict=True))
+    return drawn.assign(condition="" if selects is None else [str(selects & spot) for spot in spots])
+
+
+def _exactly(name: str, value: float) -> Condition:
+    return Between(name, value, value, includes_high=True)
 
 
 def _at_most(points: pd.DataFrame, most: int) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from scipy import stats
 
 from analytics import wording
 from analytics.stats.multiplicity import ALPHA
+from analytics.stats.rounding import decimals
 
 COLUMNS = ("difference", "low", "high", "t", "df", "p", "low_90", "high_90", "p_equivalence")
 
@@ -42,8 +43,7 @@ def verdict(p: float, p_equivalence: float) -> str:
 
 def amount(value: float, unit: str, like: float) -> str:
     """A number with its unit, to the digits that show two figures of `like`, such as an interval's width."""
-    digits = 1 if not 0 < like < 1 else 1 - int(np.floor(np.log10(like)))
-    return f"{wording.number(value, digits)} {unit}".strip()
+    return f"{wording.number(value, max(decimals(like), 1))} {unit}".strip()
 
 
 def findings(result: dict[str, Any], unit: str, margin: float | None) -> str:

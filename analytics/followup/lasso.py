@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from sklearn import clone, config_context
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LassoCV
 from sklearn.model_selection import KFold
@@ -27,7 +28,9 @@ class Lasso:
         scaling = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler())
         design = scaling.fit_transform(_design(table)[0])
         folds = KFold(INNER_FOLDS, shuffle=True, random_state=seed)
-        models = [LassoCV(alphas=40, eps=0.005, cv=folds, max_iter=10_000).fit(design, y) for y in responses(target).T]
+        search = LassoCV(alphas=40, eps=0.005, cv=folds, max_iter=10_000)
+        with config_context(assume_finite=True):  # it was just imputed, and would be checked again for every penalty
+            models = [clone(search).fit(design, y) for y in responses(target).T]
         return cls(scaling, models)
 
     def predict(self, table: Table) -> np.ndarray:

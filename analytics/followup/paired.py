@@ -30,7 +30,9 @@ def compare_pairs(question: Paired, context: Context) -> Answer:
     unit = pairs[0].unit
     tables = {"tests": tests}
     if len(pairs) == 1:
-        tables["histogram"] = histogram({"difference": pd.Series(pairs[0].differences.round(10))}, [None])
+        tables["histogram"] = histogram(
+            {"difference": pd.Series(pairs[0].differences.round(10), name=pairs[0].name)}, [None]
+        )
     return Answer(
         tables=tables,
         headline=_one(study, tests.iloc[0].to_dict(), unit, margin) if len(pairs) == 1 else _many(tests, unit, margin),
@@ -76,7 +78,7 @@ def _many(tests: pd.DataFrame, unit: str, margin: float | None) -> str:
 
 def _notes(question: Paired, study: Study, pairs: list[Pair]) -> list[Note]:
     notes = []
-    if pairs[0].over_time:
+    if pairs[0].year:
         text = (
             f"The later value is from a visit within {wording.count(YEARS_EITHER_SIDE, 'year')} of the stated year, so "
             f"only {study.about.people} who were alive and still attending count. Those chosen for a high or low value "
@@ -86,7 +88,7 @@ def _notes(question: Paired, study: Study, pairs: list[Pair]) -> list[Note]:
     if incomplete := max(int((~pair.complete).sum()) for pair in pairs):
         most = "up to " if len(pairs) > 1 else ""
         notes.append(Note(text=f"Left out for lack of one of the two values: {most}{study.count(incomplete)}."))
-    if not question.first and not pairs[0].over_time:
+    if not question.first and not pairs[0].year:
         notes.append(Note(text="The pairs were matched by their names. Check that each measures one thing twice."))
     if len(pairs) > 1:
         notes.append(Note(text="Verdicts are adjusted for the number of pairs; the intervals are not."))

@@ -9,7 +9,8 @@ import pandas as pd
 from analytics import wording
 from analytics.errors import NotEnoughData, UserError
 from analytics.followup.choices import numeric
-from analytics.study import Study
+from analytics.study import Study, Variable
+from analytics.study.recipes import recipe_name
 
 YEARS_EITHER_SIDE = 1
 USUAL_YEAR = 10
@@ -25,7 +26,10 @@ class Pair:
     unit: str
     before: np.ndarray
     after: np.ndarray
-    over_time: bool = False
+    name: str
+    """The derived variable that holds the differences."""
+    year: float = 0
+    """When the second was measured, for a change since entry."""
 
     @property
     def complete(self) -> np.ndarray:
@@ -34,6 +38,13 @@ class Pair:
     @property
     def differences(self) -> np.ndarray:
         return (self.after - self.before)[self.complete]
+
+    def as_variable(self, label: str, known_at: float, sources: tuple[str, ...]) -> tuple[Variable, np.ndarray]:
+        """Rounded, so that 5.3 − 5.2 and 4.1 − 4.0 fall in one bar."""
+        variable = Variable(
+            name=self.name, label=label, kind="numeric", unit=self.unit, known_at=known_at, derived_from=sources
+        )
+        return variable, (self.after - self.before).round(10)
 
 
 def pairs_of(study: Study, first: tuple[str, ...], second: tuple[str, ...], year: float | None) -> list[Pair]:
@@ -49,12 +60,39 @@ def pairs_of(study: Study, first: tuple[str, ...], second: tuple[str, ...], year
     return pairs
 
 
+def change(study: Study, name: str, year: float) -> tuple[Variable, np.ndarray]:
+    """The recipe `change(systolic, 10)`: a repeated measurement near that year, minus its value at entry."""
+    if not year:
+        raise UserError(f"A change is to a year after entry, as in {recipe_name('change', name, USUAL_YEAR)}.")
+    pair, measurement = _since_entry(study, name, year), study.measurement(name)
+    label = f"Change in {wording.in_sentence(measurement.label)} by year {year:g}"
+    return pair.as_variable(label, year + YEARS_EITHER_SIDE, (name, *measurement.derived_from))
+
+
+def difference(study: Study, names: str) -> tuple[Variable, np.ndarray]:
+    """The recipe `difference(stress - rest)`. A name may itself hold a dash."""
+    for dash in re.finditer(" - ", names):
+        second, first = names[: dash.start()], names[dash.end() :]
+        if first in study.variables and second in study.variables:
+            pair = _two_variables(study, first, second)
+            known_at = max(study.variables[name].known_at for name in (first, second))
+            return pair.as_variable(f"{pair.second} minus {wording.in_sentence(pair.first)}", known_at, (first, second))
+    raise UserError(f"“{names}” should be two variables with “ - ” between them.")
+
+
 def _two_variables(study: Study, first: str, second: str) -> Pair:
     one, other = numeric(study, first), numeric(study, second)
     if first == second:
         raise UserError(f"{one.label} is paired with itself. Choose two different measurements.")
     before, after = study.patients[first].to_numpy(), study.patients[second].to_numpy()
-    return Pair(one.label, other.label, _common_unit(one.unit, other.unit), before, after)
+    return Pair(
+        one.label,
+        other.label,
+        _common_unit(one.unit, other.unit),
+        before,
+        after,
+        recipe_name("difference", f"{second} - {first}"),
+    )
 
 
 def _since_entry(study: Study, name: str, year: float | None) -> Pair:
@@ -72,7 +110,15 @@ def _since_entry(study: Study, name: str, year: float | None) -> Pair:
         for rows in (known[known["time"] == 0], nearest)
     )
     label = measurement.label
-    return Pair(f"{label} at entry", f"{label} at year {year:g}", measurement.unit, before, after, over_time=True)
+    return Pair(
+        f"{label} at entry",
+        f"{label} at year {year:g}",
+        measurement.unit,
+        before,
+        after,
+        recipe_name("change", name, year),
+        year,
+    )
 
 
 def _around(visits: pd.DataFrame, year: float) -> pd.DataFrame:

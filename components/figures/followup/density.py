@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer
+from components.figures.cohort.moves import list_patients
 from components.figures.followup.differences import side_colours, side_name
 from components.figures.style import faded, figure
 
@@ -15,7 +16,7 @@ _LINES: dict[float, dict[str, Any]] = {0.5: {"width": 2.5}, 0.9: {"width": 1.5, 
 
 def density_contours(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     grid = answer.tables["grid"]
-    points = answer.tables.get("points", grid.head(0))  # a report holds no individuals
+    points = answer.tables.get("points", grid.head(0).assign(condition=""))  # a report holds no individuals
     drawn = figure(
         height=460,
         legend_traceorder="reversed",
@@ -26,7 +27,8 @@ def density_contours(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     for side, colour in reversed(sides):
         own = points[points["side"] == side.side]
         marker = {"color": faded(colour, 0.45), "size": 5}
-        drawn.add_scatter(x=own["x"], y=own["y"], mode="markers", marker=marker, hoverinfo="x+y", showlegend=False)
+        dots = go.Scatter(x=own["x"], y=own["y"], customdata=own["condition"].map(list_patients), marker=marker)
+        drawn.add_trace(dots.update(mode="markers", hoverinfo="x+y", showlegend=False))
     for side, colour in reversed(sides):
         drawn.add_scatter(x=[None], y=[None], name=side_name(side), mode="lines", line={"color": colour, "width": 3})
         if len(cells := grid[grid["side"] == side.side]):

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer
-from components import address
+from components.figures.cohort.moves import list_patients
 from components.figures.style import (
     ACCENT,
     INK,
@@ -61,14 +61,12 @@ def side_histograms(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     drawn = figure(
         height=320,
         bargap=0.15,
-        legend_y=1.05,
         xaxis_title=answer.facts["title"],
         yaxis={"title": "Share of the side", "tickformat": ".0%"},
     )
     for side, colour in zip(sides.itertuples(), side_colours(answer), strict=True):
         drawn.add_trace(_bars(table[table["sample"] == side.side], colour).update(name=side_name(side)))
         drawn.add_vline(side.mean, line={"color": colour, "width": 2, "dash": "dash"})
-        drawn.add_annotation(x=side.mean, y=1, yref="paper", yanchor="middle", text="▼", font_color=colour)
     return drawn
 
 
@@ -101,7 +99,7 @@ def _bars(rows: pd.DataFrame, colour: str) -> go.Bar:
         y=rows["share"],
         marker_color=colour,
         customdata=[
-            [f"{bar}: {count:,} ({share:.1%})", where and address.go(page="cohort", tab="patients", where=where)]
+            [f"{bar}: {count:,} ({share:.1%})", list_patients(where)]
             for bar, count, share, where in rows[["bar", "count", "share", "condition"]].to_numpy()
         ],
         hovertemplate="%{customdata[0]}<extra></extra>",

@@ -6,6 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
+from components.figures.cohort.moves import open_spread
 from components.figures.style import OTHERS, figure, subgroup_colour, wrapped
 
 MOST_BARS = 15
@@ -16,7 +17,7 @@ def importance_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     table = answer.tables["importance"].query("etree > 0 or lasso > 0").head(MOST_BARS)
     scores = answer.tables["scores"]
     colours = [subgroup_colour(answer) if beats else OTHERS for beats in scores["beats_guessing"]]
-    common = {"y": table["variable"], "orientation": "h"}
+    common = {"y": table["variable"], "orientation": "h", "customdata": table["variable"].map(open_spread)}
     measured = {"showgrid": True, "rangemode": "tozero"}
     return figure(
         go.Bar(x=table["etree"], marker_color=colours[0], hovertemplate="%{x:.0%}<extra></extra>", **common),

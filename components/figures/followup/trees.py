@@ -17,15 +17,15 @@ def yield_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     table = answer.tables["comparison"]
     counts = [f"{row.usable:,} of {row.rules:,}" if row.rules else "no rule" for row in table.itertuples()]
     measures = [
-        ("Usable rules, of all found", (table["usable"] / table["rules"]).fillna(0), counts),
-        ("Conditions in a rule (mean)", table["mean_length"], _written(table["mean_length"], 1)),
+        ("Usable rules,<br>of all found", (table["usable"] / table["rules"]).fillna(0), counts),
+        ("Conditions in a rule<br>(mean)", table["mean_length"], _written(table["mean_length"], 1)),
         (
-            f"{answer.provenance.people.capitalize()} covered by a rule (median)",
+            f"{answer.provenance.people.capitalize()} covered by a rule<br>(median)",
             table["median_patients"],
             _written(table["median_patients"], 0),
         ),
     ]
-    drawn = figure(height=320, margin_t=50, showlegend=False, yaxis=_METHODS)
+    drawn = figure(height=320, margin_t=60, showlegend=False, yaxis=_METHODS)
     for i, (title, values, texts) in enumerate(measures):
         drawn.add_bar(
             x=values.fillna(0),
@@ -38,7 +38,7 @@ def yield_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             cliponaxis=False,
             hoverinfo="skip",
         )
-        span = [0, (1.9 if i == 0 else 1.2) * max(values.fillna(0).max(), 1)]
+        span = [0, (2.6 if i == 0 else 1.3) * max(values.fillna(0).max(), 1)]
         axis = {"domain": [i / 3, (i + 0.93) / 3], "range": span, "showticklabels": False, "showline": False}
         drawn.update_layout({f"xaxis{i + 1}": {**axis, "title": title, "side": "top", "anchor": "y"}})
     return drawn

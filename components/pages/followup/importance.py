@@ -26,7 +26,9 @@ IMPORTANCE = Panel(
             title=lambda answer: f"What matters most for {wording.in_sentence(answer.facts['target'])}?",
             table="importance",
             draw=importance_bars,
-            hint=f"At most {MOST_BARS} are drawn. Grey bars come from a method that does not clearly beat guessing.",
+            hint="Two unrelated methods rank the predictors: ETree by many small decision trees, and LASSO by a "
+            "regression that drops weak ones. Grey bars come from a method that does not clearly beat guessing. At "
+            f"most {MOST_BARS} are drawn. Click a bar to see that variable's spread.",
         )
     ],
 )

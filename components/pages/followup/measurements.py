@@ -85,7 +85,8 @@ DENSITY = Panel(
             title="Where does each side lie on two measurements at once?",
             table="grid",
             draw=density_contours,
-            hint="A solid line encloses about half of a side, and a dashed line about 90%.",
+            hint="A solid line encloses about half of a side, and a dashed line about 90%. A correlation of 0 is no "
+            "link, and ±1 a perfect one. Click a point of the subgroup to list the patients there.",
         )
     ],
 )
@@ -126,6 +127,7 @@ PAIRED = Panel(
             table="histogram",
             draw=paired_histogram,
             sentence=_middle_half,
+            hint="Click a bar to list its patients.",
         ),
         Table(name="tests", title="What does each test show?", table="tests", columns=_test_columns),
     ],

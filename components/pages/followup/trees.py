@@ -1,15 +1,14 @@
 """Rules against trees."""
 
-from typing import Any
-
 import pandas as pd
 
 from analytics import Answer, Study, wording
 from analytics.cohort.choosing import key_variables
 from analytics.followup.trees.question import AgainstTrees
 from analytics.rules.sentences import rule_patients
+from components.figures.cohort.moves import list_patients
 from components.figures.followup.trees import confidence_drop, yield_bars
-from components.widgets import Chart, Choices, Column, Number, Panel, Shown, Table, go, options
+from components.widgets import Chart, Choices, Column, Number, Panel, Table, cut_editor, options
 from components.widgets.controls import Settings
 
 _COMPARISON = [
@@ -23,18 +22,18 @@ _COMPARISON = [
     Column("held", "Held", "percent", digits=0, help="Kept the confidence and lift on the other half"),
 ]
 _EXAMPLES = [
-    Column("method", "Method", width=200),
-    Column("antecedent", "If", width=380, wrap=True),
-    Column("consequent", "Then", width=180, wrap=True),
-    Column("patients", "Covers", "count"),
-    Column("confidence", "Confidence", "percent", digits=0, width=130),
-    Column("lift", "Lift", "number", digits=2, width=90),
-    Column("standing", "Usable", width=100),
+    Column("method", "Method", width=110, wrap=True),
+    Column("antecedent", "If", width=230, wrap=True),
+    Column("consequent", "Then", width=140, wrap=True),
+    Column("patients", "Covers", "count", width=95),
+    Column("confidence", "Confidence", "percent", digits=0, width=120, help="How often it is right"),
+    Column("lift", "Lift", "number", digits=2, width=75, help="Its confidence over the usual share"),
+    Column("standing", "Usable", width=90),
 ]
 _SPLITS = [
-    Column("method", "Method", width=200),
-    Column("target", "Target"),
-    Column("variable", "Variable", width=200),
+    Column("method", "Method", width=130, wrap=True),
+    Column("target", "Target", wrap=True),
+    Column("variable", "Variable", wrap=True),
     Column("threshold", "Split above", "number", digits=2),
     Column("nearest_cut", "Nearest cut", "number", digits=2),
     Column("moved", "On the other side", "percent", help="The share whom the split and the cut place differently"),
@@ -45,12 +44,6 @@ MOST_UNASKED = 60
 
 def _has_an_event(study: Study, settings: Settings) -> bool:
     return any(name in study.events for name in settings["targets"])
-
-
-def _cut_editor(shown: Shown) -> Any:
-    from components.widgets import cut_editor
-
-    return cut_editor(shown)
 
 
 def _overfitting(answer: Answer, _: Settings) -> str:
@@ -69,7 +62,7 @@ def _examples(answer: Answer, _: Settings) -> pd.DataFrame:
     return table.assign(
         patients=table["a"] + table["b"],
         standing=table["usable"].map({True: "yes", False: "no"}),
-        go=[go(page="cohort", tab="patients", where=rule_patients(row)) for row in table.to_dict("records")],
+        go=[list_patients(rule_patients(row)) for row in table.to_dict("records")],
     )
 
 
@@ -102,15 +95,15 @@ RULES_AND_TREES = Panel(
         Number("min_lift", "Least lift"),
         Number("seed", "Seed of the split"),
     ],
-    follow_ups=_cut_editor,
+    follow_ups=cut_editor,
     views=[
         Chart(
             name="yield",
             title="Do rules or trees give more short, reliable findings?",
             table="comparison",
             draw=yield_bars,
-            hint="Each path of a tree is read as a rule. A usable one meets the search's length, support, confidence "
-            "and lift.",
+            hint="C4.5 grows a decision tree, and each of its paths is read as a rule. A usable rule is short, covers "
+            "enough patients and is right often enough. In a productive one, every condition adds something.",
         ),
         Chart(
             name="overfitting",
@@ -118,7 +111,8 @@ RULES_AND_TREES = Panel(
             table="comparison",
             draw=confidence_drop,
             sentence=_overfitting,
-            hint="Paths of any length count here. The dashed line is the confidence that was required.",
+            hint="Confidence is how often a rule is right. Paths of any length count here. "
+            "The dashed line is the confidence that was required.",
         ),
         Table(name="comparison", title="How do the methods compare in all?", table="comparison", columns=_COMPARISON),
         Table(
