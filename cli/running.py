@@ -1,6 +1,9 @@
 """The command that answers one question, from a TOML file to a folder of CSV files."""
 
+import gc
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,8 +28,9 @@ def run(
     cache: Annotated[bool, typer.Option(help="Use and fill the workspace's cache.")] = True,
 ) -> None:
     """Answer a question, and write its tables as CSV."""
-    import analytics
-    from analytics.questions import as_question
+    with _loading():
+        import analytics
+        from analytics.questions import as_question
 
     asked = as_question(_read(question))
     answer = analytics.ask(analytics.open_study(study), asked, group, where=where or (), cache=cache)
@@ -38,6 +42,17 @@ def run(
         if note.level == "caution":
             typer.echo(f"Caution: {note.text}")
     typer.echo(f"Wrote {', '.join([*(f'{name}.csv' for name in answer.tables), 'answer.json'])} in {out}.")
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Modules are never garbage, yet searching them for it takes a quarter of the time that a cached answer needs."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _write(answer: "Answer", out: Path) -> None:
