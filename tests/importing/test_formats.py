@@ -51,6 +51,13 @@ def test_a_damaged_file_gets_a_sentence(tmp_path, suffix):
         open_study(path)
 
 
+def test_a_column_of_lists_or_documents_is_left_out(tmp_path):
+    FRAME.assign(codes=[[1], [], [2, 3]], form=[{"a": 1}] * 3).to_parquet(path := tmp_path / "cohort.parquet")
+    study = open_study(path)
+    assert list(study.variables) == ["ratio", "drug"]
+    assert "“codes” and “form”" in study.about.assumptions[0]
+
+
 def test_spss_missing_codes_and_labels(tmp_path):
     frame = pd.DataFrame({"chol": [200.0, 999, 240, -2], "pain": [1.0, 3, 5, 9], "smoke": [2.0, 1, 8, 2]})
     pyreadstat.write_sav(

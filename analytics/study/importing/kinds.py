@@ -37,6 +37,8 @@ def kind_of(cells: Cells) -> ColumnKind:
         return "date"
     if names_identifier(cells.name) or _is_note(cells) or _is_row_number(cells) or _identifies(cells):
         return "ignored"
+    if _is_nested(cells):
+        return "ignored"
     if cells.holds_numbers:
         head = cells.raw.to_numpy()[:100]
         return "numeric" if len(pd.unique(head)) > MOST_CODES + 1 + len(cells.choices.missing) else _of_numbers(cells)
@@ -58,6 +60,12 @@ def _is_row_number(cells: Cells) -> bool:
         return cells.raw.is_unique
     counted = words(cells.name) in ("", "no", "nr", "row", "index") and cells.holds_numbers
     return counted and bool((np.diff(cells.numbers) == 1).all())
+
+
+def _is_nested(cells: Cells) -> bool:
+    """As the arrays, documents and files that a database may keep in a cell."""
+    first = cells.raw.dropna().head(1) if cells.raw.dtype == object else ()
+    return any(isinstance(cell, list | dict | bytes | np.ndarray) for cell in first)
 
 
 def _is_note(cells: Cells) -> bool:

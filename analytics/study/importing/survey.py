@@ -102,7 +102,13 @@ class Survey:
         return name if self.kinds[name] == "nominal" and not self.cells[name].holds_numbers else ""
 
     def unchanging(self) -> list[str]:
-        values = self.sample.replace("", None).groupby(self.identifier, sort=False).nunique().max()
+        values = (
+            self.sample[[self.identifier, *self.kinds]]
+            .replace("", None)
+            .groupby(self.identifier, sort=False)
+            .nunique()
+            .max()
+        )
         return [name for name in self.kinds if values[name] <= 1]
 
     def happened(self, name: str) -> str:
