@@ -12,6 +12,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 
 from filelock import FileLock
@@ -25,6 +26,7 @@ from analytics.workspace import cache, home
 
 BUILT_IN = {"simulated": "Simulated cohort", "olmsted": "Olmsted County"}
 LONGEST_NAME = 60
+LONGEST_TITLE = 100
 _NAME = re.compile(rf"\w[\w .-]{{0,{LONGEST_NAME - 1}}}")
 
 
@@ -77,6 +79,14 @@ def free_name(title: str) -> str:
     return next(name for n in range(1, len(taken) + 2) if (name := base if n == 1 else f"{base}-{n}") not in taken)
 
 
+def free_title(title: str, name: str = "") -> str:
+    """The title, numbered if a study other than this one has it, since menus and reports show nothing else."""
+    titles = BUILT_IN | {other: record.title for other, record in stored().items()}
+    taken = {each.casefold() for other, each in titles.items() if other != name}
+    numbered = (f"{title} ({n})" for n in count(2))
+    return next(each for each in chain([title], numbered) if each.casefold() not in taken)
+
+
 def check_name(name: str, *, replacing: bool = False) -> None:
     if not _NAME.fullmatch(name):
         raise UserError(
@@ -89,10 +99,20 @@ def check_name(name: str, *, replacing: bool = False) -> None:
             raise UserError(f"There is already a study called “{other}”. Choose another name, or add --replace.")
 
 
-def save(name: str, study: Study, description: Description | None = None, *, replacing: bool = False) -> Stored:
+def checked_title(typed: str) -> str:
+    if not 0 < len(title := " ".join(typed.split())) <= LONGEST_TITLE:
+        raise UserError(f"Give the study a title of up to {LONGEST_TITLE} characters.")
+    return title
+
+
+def save(
+    name: str, study: Study, description: Description | None = None, *, title: str = "", replacing: bool = False
+) -> Stored:
     with _changing():
         check_name(name, replacing=replacing)
-        data, choices = secrets.token_hex(8), description.fields() if description else None
+        if (title := free_title(title or study.about.title, name)) != study.about.title:
+            study = replace(study, about=study.about.model_copy(update={"title": title}))
+        data, choices = secrets.token_hex(8), description.but(title=title).fields() if description else None
         try:
             write_study(study, _shelf() / data, lasting=True)
             record = Stored(name, study.about.title, data, study.fingerprint, summary(study), choices)
@@ -105,12 +125,8 @@ def save(name: str, study: Study, description: Description | None = None, *, rep
 
 def rename(name: str, title: str) -> Stored:
     """Changes the title. The name stays, so that links and pinned findings still lead to the study."""
-    if not (title := " ".join(title.split())):
-        raise UserError("A study needs a title.")
     record = find(name)
-    study, description = record.open(), record.description
-    renamed = replace(study, about=study.about.model_copy(update={"title": title}))
-    return save(name, renamed, description.but(title=title) if description else None, replacing=True)
+    return save(name, record.open(), record.description, title=checked_title(title), replacing=True)
 
 
 def delete(name: str) -> Stored:

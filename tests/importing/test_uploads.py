@@ -128,6 +128,7 @@ def test_events_formulas_groups_and_blocks_are_chosen_saved_and_used_again(page)
     [
         ({"kind": "ordinal", "values": "2 = high\n1 = low\n0 = low"}, ("high", "low"), 20),
         ({"kind": "nominal", "values": "0\n1\n2", "missing": "2"}, ("0", "1"), 13),
+        ({"kind": "nominal", "values": "0=none\n1 =some\n2 = >=5"}, ("none", "some", ">=5"), 20),
         ({"kind": "numeric", "values": "0 = none\n1\n2"}, (), 20),
     ],
 )
@@ -136,6 +137,22 @@ def test_a_column_is_corrected(page, changes, categories, known):
     page.send("column", "grade", dialog="column", **{"missing": "", "cuts": "", "afterwards": False} | changes)
     study = page.study()
     assert (study.variables["grade"].categories, study.patients["grade"].count()) == (categories, known)
+
+
+def test_names_without_their_codes_are_refused(page):
+    page.drop({"t.csv": TABLE})
+    fields = {"kind": "nominal", "values": "low\nhigh", "missing": "", "cuts": "", "afterwards": False}
+    assert "No cell holds “low”" in page.send("column", "grade", dialog="column", **fields)
+
+
+def test_no_two_studies_share_a_title(page):
+    for _ in range(3):
+        page.token = ""
+        shown = page.drop({"clinic.csv": TABLE})
+        page.send("save", title="Clinic")
+    assert "Clinic (3)" in shown
+    assert sorted(open_study(name).about.title for name in studies.stored()) == ["Clinic", "Clinic (2)", "Clinic (3)"]
+    assert studies.rename("clinic", "Clinic").title == "Clinic"
 
 
 def test_the_shape_is_chosen_step_by_step(page):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -85,34 +85,30 @@ def _describe(draft: Draft) -> None:
         if known := draft.uploaded_description() or (earlier.description if earlier else None):
             found = known.for_files(draft.names).but(**given.model_dump(include={"encoding"}, exclude_defaults=True))
         elif stulong_tables(tables, given):
-            draft.remember(given.but(title=earlier.title if earlier else "STULONG"))
+            draft.remember(given.but(title=earlier.title if earlier else studies.free_title("STULONG")))
             return
         else:
             found = propose(
                 tables, Description(**given.model_dump(include={"title", "encoding", "decimal", "dates", "columns"}))
             )
-        draft.remember(
-            found.but(title=found.title or wording.capitalised(title_of(Path(found.patients.file or draft.names[0])))),
-            described=True,
-        )
+        title = found.title or wording.capitalised(title_of(Path(found.patients.file or draft.names[0])))
+        draft.remember(found.but(title=studies.free_title(title, earlier.name if earlier else "")), described=True)
     except UserError as error:
         draft.remember(given, described=False, problem=str(error))
 
 
 def _save(request: Request) -> None:
-    draft, title = request.draft, " ".join(request.fields["title"].split())
-    if not title:
-        raise UserError("Give the study a title.")
-    description: Description | None = request.description.but(title=title)
+    draft, title = request.draft, studies.checked_title(request.fields["title"])
     if raw := stulong_tables(request.tables, request.description):
         study, description = read_stulong(raw), None
-        study = replace(study, about=study.about.model_copy(update={"title": title}))
     else:
-        imported = build(request.description.but(title=title), request.tables)
+        imported = build(request.description, request.tables)
         study, description = imported.study, imported.settled
     replacing = draft.state.get("replacing", "")
     web.audit("replaced a study" if replacing else "imported a study", title)
-    record = studies.save(replacing or studies.free_name(title), study, description, replacing=bool(replacing))
+    record = studies.save(
+        replacing or studies.free_name(title), study, description, title=title, replacing=bool(replacing)
+    )
     draft.discard()
     _explore(record)
 

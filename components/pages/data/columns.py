@@ -33,7 +33,7 @@ def columns(found: Review, first: int) -> html.Section:
         act("Previous", "show", "quiet", first=first - COLUMNS_SHOWN, disabled=not first),
         act("Next", "show", "quiet", first=last, disabled=last == len(found.columns)),
     ]
-    headings = ["Column", "Kind", "Values", "", "Missing", "Missing codes", "Block", ""]
+    headings = ["Column", "Kind", "Values", "Spread", "Missing", "Missing codes", "Block", ""]
     return card(
         "How was each column understood?",
         table(headings, (_row(each, found) for each in found.columns[first:last]), figures=[4]),

@@ -9,13 +9,13 @@ from dash import html
 from analytics import wording
 from analytics.study.importing.clinical import MEASURES
 from analytics.study.importing.description import EventChoices
-from analytics.study.importing.review import review
+from analytics.study.importing.review import ColumnReview, Review, review
 from analytics.study.importing.variables import NOTHING
 from analytics.workspace import studies
 from components.pages.data import edits, parts
 from components.pages.data.actions import Request
-from components.pages.data.columns import KINDS, is_afterwards
-from components.pages.data.forms import PRIMARY, act, form, lines, select, switch, text, ticks
+from components.pages.data.columns import CATEGORIES_SHOWN, KINDS, is_afterwards
+from components.pages.data.forms import PRIMARY, act, folded, form, lines, select, switch, text, ticks
 from components.widgets import message
 from components.widgets.elements import data
 
@@ -49,46 +49,38 @@ def _column(request: Request) -> Dialog:
         **edits.column_fields(column),
         afterwards=is_afterwards(request.name, found) or bool(choices.afterwards),
     )
-    measures = {key: each.label for key, each in MEASURES.items()} | {"nothing": "None of these"}
-    wholes = parts.outcomes_of(found.imported.study) if found.imported else {}
     how = "One to a line, in order. To rename or merge, write 1 = male. Among numbers, write <5 = 2.5."
-    fields = [
+    chosen = any(now.get(key) for key in ("block", "cuts", "measures", "dates", "decimal", "part_of", "afterwards"))
+    details = html.Div(_column_details(column, found, now), className="fields")
+    return f"Column “{request.name}”", [
         message(column.problem, "caution") if column.problem else None,
         text("label", "Label", now["label"], placeholder=variable.label if variable else request.name),
         select("kind", "Kind", KINDS, now["kind"]),
         text("unit", "Unit", now["unit"], placeholder=variable.unit if variable else ""),
         text("missing", "Missing codes", now["missing"], "Between semicolons, as in 999; not done"),
         lines("values", "Categories, or cells to recode", now["values"], how),
-        text("block", "Block", now["block"], placeholder=variable.block if variable else ""),
-        text(
-            "cuts",
-            "Clinical thresholds",
-            now["cuts"],
-            "Between semicolons",
-            placeholder="; ".join(map(wording.exact, variable.cuts)) if variable else "",
-        ),
-        select(
-            "measures",
-            "It measures",
-            measures,
-            now["measures"],
-            none=measures[column.measure] if column.measure else "Not recognised",
-            hint="For thresholds, impossible values and NG, RG and PG",
-        ),
+        folded("Block, thresholds, format and use as a predictor", details, opened=chosen or bool(column.problem)),
+    ]
+
+
+def _column_details(column: ColumnReview, found: Review, now: Mapping[str, Any]) -> list[Any]:
+    block, cuts = (column.variable.block, column.variable.cuts) if column.variable else ("", ())
+    measures = {key: each.label for key, each in MEASURES.items()} | {NOTHING: "None of these"}
+    outcomes = parts.outcomes_of(found.imported.study) if found.imported else {}
+    wholes = {NOTHING: "Nothing"} | {name: label for name, label in outcomes.items() if name != column.cells.name}
+    recognised = measures[column.measure] if column.measure else "Not recognised"
+    usual = "; ".join(map(wording.exact, cuts))
+    uses, leak = "For thresholds, impossible values and groups", "An outcome made from it, which it must not predict"
+    return [
+        text("block", "Block", now["block"], placeholder=block),
+        text("cuts", "Clinical thresholds", now["cuts"], "Between semicolons", placeholder=usual),
+        select("measures", "It measures", measures, now["measures"], none=recognised, hint=uses),
         select("dates", "Dates", parts.DATE_ORDERS, now["dates"], none="As the dates show")
         if column.kind == "date"
         else select("decimal", "Decimal mark", parts.DECIMAL_MARKS, now["decimal"], none="As the numbers show"),
-        select(
-            "part_of",
-            "It is part of",
-            {NOTHING: "Nothing"} | {name: label for name, label in wholes.items() if name != request.name},
-            now["part_of"],
-            none="Whatever the data show",
-            hint="An outcome that was made from it, and that it must not predict",
-        ),
+        select("part_of", "It is part of", wholes, now["part_of"], none="Whatever the data show", hint=leak),
         switch("afterwards", "Known only after entry, so it must never be a predictor", now["afterwards"]),
     ]
-    return f"Column “{request.name}”", fields
 
 
 def _event(request: Request) -> Dialog:
@@ -108,14 +100,20 @@ def _event(request: Request) -> Dialog:
     sources = parts.source_options(tables)
     elsewhere = form([select("source", "Table", sources, now["source"])], "open", dialog="event", name=request.name)
     fields = [
-        text("label", "Name", now["label"], "An event called “Death” competes with the others"),
+        text("label", "Name", now["label"], "Call death “Death”, so that it ends the risk of other events"),
         elsewhere if len(sources) > 1 else html.Div(),
         select(
             "time", "Time", names, now["time"], none="Choose a column", hint="Of the event, or of the end of follow-up"
         ),
-        select("time_unit", "It holds", parts.TIME_UNITS, now["time_unit"], none="Dates"),
+        select("time_unit", "That time is in", parts.TIME_UNITS, now["time_unit"], none="Dates"),
         select("status", "Status", names, now["status"], none="None: it happened wherever it has a time"),
-        text("value", "Status that means “happened”", now["value"], "Any other is censored", placeholder="1 or yes"),
+        text(
+            "value",
+            "Status that means “happened”",
+            now["value"],
+            "Any other means that follow-up ended without it",
+            placeholder="1 or yes",
+        ),
         select(
             "until",
             "End of follow-up",
@@ -130,15 +128,21 @@ def _event(request: Request) -> Dialog:
 
 
 def _variables(request: Request) -> html.P:
-    names = [each.cells.name for each in review(request.description, request.tables).columns if each.kind != "ignored"]
+    """With their categories, which a condition must spell as they are."""
+    columns = [each for each in review(request.description, request.tables).columns if each.kind != "ignored"]
+    names = [
+        f"{each.cells.name} ({', '.join(few)})"
+        if each.variable and 0 < len(few := each.variable.categories) <= CATEGORIES_SHOWN
+        else each.cells.name
+        for each in columns
+    ]
     return html.P(f"Variables: {', '.join([*request.description.derived, *names][:200])}", className="aside wide")
 
 
 def _group(request: Request) -> Dialog:
     now = _typed(request, name=request.name, where=request.description.groups.where.get(request.name, ""))
-    condition = text(
-        "where", "Condition", now["where"], _BACKTICKS, placeholder='age >= 60 and smoker == "yes"', wide=True
-    )
+    how = f'For example, age >= 60 and smoker == "yes". {_BACKTICKS}'
+    condition = text("where", "Condition", now["where"], how, wide=True)
     return "Group", [text("name", "Name", now["name"]), condition, _variables(request)]
 
 
@@ -180,7 +184,7 @@ def _rename(request: Request) -> Dialog:
 
 
 def _delete(request: Request) -> Dialog:
-    warning = "Its data and its cached answers are removed from the workspace. The files it came from are not touched."
+    warning = "Its data and cached answers are removed. Its pinned findings, and the files it came from, stay."
     return f"Delete “{studies.find(request.name).title}”?", [html.P(warning, className="wide")]
 
 

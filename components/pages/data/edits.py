@@ -8,8 +8,9 @@ from analytics import UserError, wording
 from analytics.errors import unknown
 from analytics.study import Variable
 from analytics.study.importing import Description, Tables
-from analytics.study.importing.cells import Cells
+from analytics.study.importing.cells import Cells, tidy
 from analytics.study.importing.description import NO_CHOICES, Derived, EventChoices, Patients, Source, Visits
+from analytics.study.importing.factorising import factorise
 from analytics.study.importing.groups import adapted_from
 from analytics.study.importing.names import words
 from analytics.study.importing.numbers import Unreadable, is_number, read_numbers
@@ -49,11 +50,8 @@ def column_fields(column: ColumnReview) -> dict[str, str]:
             for code in [code for code, meaning in choices.recode.items() if meaning == label] or [label]
         ]
     values = "\n".join(code if code == label else f"{code} = {label}" for code, label in pairs)
-    return (
-        choices.model_dump(exclude={"afterwards"})
-        | listed
-        | {"kind": column.kind, "values": values, "part_of": column.part_of}
-    )
+    found = {"kind": column.kind, "values": values, "part_of": column.part_of}
+    return choices.model_dump(exclude={"afterwards"}) | listed | found
 
 
 def _split(text: str) -> tuple[str, ...]:
@@ -79,17 +77,32 @@ def _put(existing: Mapping[str, Any], old: str, name: str, value: Any) -> dict[s
     return {name if key == old else key: each for key, each in existing.items()} | {name: value}
 
 
+def _held(cells: Cells) -> set[str]:
+    """What the cells hold, before any label that the file gives them."""
+    return {tidy(value).casefold() for value in cells.table.once(factorise, cells.name)[1]}
+
+
+def _meanings(text: str, cells: Cells, categorical: bool) -> dict[str, str]:
+    """Each line's code and what it stands for. A line that is itself a cell, such as “>=5”, stands for itself."""
+    present = set() if cells.holds_numbers and not categorical else _held(cells)
+    meanings = {}
+    for line in filter(None, map(str.strip, text.splitlines())):
+        code, sign, label = line.partition(" = ") if " = " in line else line.rpartition("=")
+        plain = not sign or not code.strip("<>") or line.casefold() in present
+        meanings |= {line: line} if plain else {code.strip(): label.strip()}
+    return meanings
+
+
 def _column(description: Description, tables: Tables, name: str, fields: Fields) -> Description:
     cells = column_named(review(description, tables), name).cells
     plain = Cells(cells.table, name, NO_CHOICES)
-    whole = set() if plain.holds_numbers else set(plain.distinct[1])
-    lines = filter(None, map(str.strip, fields["values"].splitlines()))
-    pairs = [(line, line) if line in whole or " = " not in line else line.split(" = ", 1) for line in lines]
-    meanings = {code.strip(): label.strip() for code, label in pairs}
     declared, categorical = plain.choices.recode, fields["kind"] in ("nominal", "ordinal")
+    meanings = _meanings(fields["values"], plain, categorical)
     if not categorical:
         meanings = {code: new for code, new in meanings.items() if is_number(new) or fields["kind"] == "date"}
         meanings = {code: code for code in declared} | meanings
+    elif meanings and _held(plain).isdisjoint(map(str.casefold, meanings)):
+        raise UserError(f"No cell holds “{next(iter(meanings))}”. To name a code, write it first, as in 1 = male.")
     missing = _split(fields["missing"])
     try:
         cuts = tuple(read_numbers(_split(fields["cuts"])).tolist())
@@ -184,7 +197,10 @@ def _formula(description: Description, _: Tables, old: str, fields: Fields) -> D
 
 def _block(description: Description, tables: Tables, old: str, fields: Fields) -> Description:
     block = _named(fields, "name", {}, old)
-    for name, variable in variables_of(review(description, tables)).items():
+    variables = variables_of(review(description, tables))
+    if block in (*variables, NOTHING):
+        raise UserError(f"The name “{block}” is taken. Give the block another.")
+    for name, variable in variables.items():
         if name in fields["members"] or (old and variable.block == old):
             description = _with_column(description, name, block=block if name in fields["members"] else NOTHING)
     return description

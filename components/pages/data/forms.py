@@ -32,10 +32,18 @@ def form(fields: Iterable[Any], action: str = "", **details: Any) -> html.Div:
     return html.Div([each for each in fields if each is not None], className="fields", **data(form=""), **live)
 
 
+def folded(title: str, content: Any, *, opened: bool) -> html.Details:
+    return html.Details([html.Summary(title), content], className="expert wide", open=opened)
+
+
+def _hint(text: str) -> html.P | None:
+    return html.P(text, className="aside") if text else None
+
+
 def _field(name: str, label: str, widget: Any, hint: str, wide: bool = False) -> html.Div:
     titled = html.Label([html.Span(label, className="control-label"), widget])
     return html.Div(
-        [titled, html.P(hint, className="aside") if hint else None],
+        [titled, _hint(hint)],
         className="field wide" if wide else "field",
         **data(field=name),
     )
@@ -61,9 +69,9 @@ def select(
     return _field(name, label, dbc.Select(listed, f"={value}"), hint)
 
 
-def switch(name: str, label: str, value: bool) -> html.Div:
+def switch(name: str, label: str, value: bool, hint: str = "") -> html.Div:
     box = html.Label([dbc.Checkbox(value=value), label], className="tick")
-    return html.Div(box, className="field wide", **data(field=name))
+    return html.Div([box, _hint(hint)], className="field wide", **data(field=name))
 
 
 def ticks(name: str, label: str, options: Mapping[str, str], chosen: Collection[str]) -> html.Div:
@@ -81,10 +89,13 @@ def card(title: str, *content: Any, actions: Iterable[Any] = (), half: bool = Fa
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[Any]], figures: Collection[int] = ()) -> html.Div:
+    """A column of buttons has an empty heading."""
+
     def cells(kind: Any, row: Iterable[Any]) -> html.Tr:
         return html.Tr([kind(cell, className="figure" if place in figures else None) for place, cell in enumerate(row)])
 
-    content = [html.Thead(cells(html.Th, headings)), html.Tbody([cells(html.Td, row) for row in rows])]
+    named = [each or html.Span("Actions", className="visually-hidden") for each in headings]
+    content = [html.Thead(cells(html.Th, named)), html.Tbody([cells(html.Td, row) for row in rows])]
     return html.Div(html.Table(content, className="plain-table"), className="table-scroll")
 
 

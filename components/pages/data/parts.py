@@ -14,7 +14,7 @@ from analytics.study.importing.formats.delimited import ENCODINGS
 from analytics.study.importing.groups import ADAPTED, adapted_from
 from analytics.study.importing.limits import MOST_GROUPS
 from analytics.study.importing.review import Review
-from components.pages.data.forms import act, buttons, card, form, opens, select, switch, table, ticks
+from components.pages.data.forms import act, buttons, card, folded, form, opens, select, switch, table, ticks
 from components.widgets.elements import icon
 
 TIME_UNITS = {
@@ -69,10 +69,8 @@ def shape(description: Description, tables: Tables, problem: str) -> html.Sectio
         *_visit_fields(description, tables),
     ]
     asked = "day-first" in problem or "decimal mark" in problem or bool(description.dates or description.decimal)
-    folded = html.Details(
-        [html.Summary("Encoding, decimal mark and dates"), _reading(description)], className="expert", open=asked
-    )
-    return card("Who are the patients, and when were they seen?", form(fields, "shape"), folded, half=True)
+    writing = folded("Encoding, decimal mark and dates", _reading(description), opened=asked)
+    return card("Who are the patients, and when were they seen?", form(fields, "shape"), writing, half=True)
 
 
 def _visit_fields(description: Description, tables: Tables) -> Iterator[Any]:
@@ -82,7 +80,7 @@ def _visit_fields(description: Description, tables: Tables) -> Iterator[Any]:
     if description.patients.id not in names or visits.id:
         yield select("visit_id", "Identifier of the patient", names, visits.id, none="The same column")
     yield select("time", "Time of visit", names, visits.time, none="Choose a column")
-    yield select("time_unit", "It holds", TIME_UNITS, visits.time_unit, none="Dates")
+    yield select("time_unit", "That time is in", TIME_UNITS, visits.time_unit, none="Dates")
     yield select("name", "Name of the measurement", names, visits.name, none="Each has its own column")
     if visits.name:
         yield select("value", "Its value", names, visits.value, none="Choose a column")
@@ -114,7 +112,7 @@ def events(description: Description, study: Study | None) -> html.Section:
         rows.append(
             [[html.Strong(event.label if event else choices.label or name), source], *counts, _changes("event", name)]
         )
-    outcomes = outcomes_of(study) if study else {}
+    outcomes = outcomes_of(study) if study else {"": "The likeliest one"}
     chosen = description.outcome or (study.default_outcome if study else "")
     return card(
         "What happened to them?",
@@ -132,9 +130,10 @@ def groups(description: Description, found: Review) -> html.Section:
     variables = study.variables if study else {}
     few = {name: each.label for name, each in variables.items() if 2 <= len(each.categories) <= MOST_GROUPS}
     factors = {name: variables[name].label for name in adapted_from(found.imported.variables)} if found.imported else {}
+    meaning = "Normal (no risk factor), risk (at least one) and pathological (already has the disease)"
     fields = [
         select("column", "From a column", few, chosen.column, none="None"),
-        switch("adapted", "NG, RG and PG, adapted from STULONG's risk factors", chosen.adapted),
+        switch("adapted", "NG, RG and PG, adapted from STULONG's risk factors", chosen.adapted, meaning),
         ticks("using", "Using", factors, set(factors) - set(chosen.ignoring)) if chosen.adapted and factors else None,
     ]
     rows = [[html.Strong(name), "", _changes("group", name)] for name in chosen.where]
@@ -163,13 +162,13 @@ def additions(description: Description, study: Study | None) -> html.Section:
         [[html.Strong(name), html.Small(each.formula)], _changes("formula", name)]
         for name, each in description.derived.items()
     ]
-    variables = study.variables if study else {}
+    variables = {**study.variables, **study.measurements} if study else {}
     blocks = [
         [
-            [html.Strong(name), html.Small(", ".join(variables[each].label for each in members))],
+            [html.Strong(name), html.Small(", ".join(each.label for each in variables.values() if each.block == name))],
             opens(icon("pencil"), "block", name, "quiet", f"Edit the block {name}"),
         ]
-        for name, members in (study.blocks.items() if study else ())
+        for name in dict.fromkeys(each.block for each in variables.values() if each.block)
     ]
     return card(
         "What should be derived or kept together?",

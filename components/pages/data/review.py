@@ -108,7 +108,7 @@ def _unnamed_codes(found: Review) -> html.Div | None:
         if (variable := each.variable) and variable.categories and all(map(str.isdigit, variable.categories))
     ]
     advice = "These categories are only numbers. Name them, as in “2 = female”, and results will read in words:"
-    return message([advice, *coded[:MOST_CODED]]) if coded else None
+    return message([advice, buttons(*coded[:MOST_CODED])]) if coded else None
 
 
 def _mend(finding: Finding, outcome: str) -> Any:
