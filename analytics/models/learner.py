@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -71,6 +72,12 @@ class Learner(ClassifierMixin, BaseEstimator, ABC):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = True
         return tags
+
+
+def solved(solver: Any, *data: np.ndarray) -> Any:
+    """A scikit-learn estimator, fitted. On a few hundred rows, checking its arguments takes as long as solving."""
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return solver.fit(*data)
 
 
 @runtime_checkable

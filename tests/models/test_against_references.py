@@ -5,13 +5,18 @@ import pandas as pd
 import pytest
 from scipy import special, stats
 from sklearn import datasets, svm
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import analytics
 from analytics.models.catalogue import make_learner
 from analytics.models.folds import assign_folds, out_of_fold
 from analytics.models.learners.risk_model import chi_squared
 from analytics.models.learners.tree_pruning import added_errors
-from analytics.models.table import Table
+from analytics.models.learners.yardsticks import CHOICES_OF_C
+from analytics.models.table import Table, Target
 from analytics.models.task import make_task
 
 
@@ -121,3 +126,14 @@ def test_accuracy_is_within_two_points_of_wekas(real_data, file, target):
             for seed in range(5 if name == "mlp" else 10)
         ]
         assert 100 * np.mean(np.argmax(runs, axis=2) == task.target.values) > theirs - 2, name
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_logistic_regression_chooses_its_penalty_as_a_grid_search_does(classes):
+    random = np.random.default_rng(classes)
+    x = random.normal(size=(300, 12)) * np.arange(1, 13)
+    y = pd.qcut(x[:, 0] + random.normal(size=300), classes, labels=False)
+    steps = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-10, max_iter=10_000))
+    grid, folds = {"logisticregression__C": CHOICES_OF_C}, PredefinedSplit(assign_folds(Target.of(y)))
+    expected = GridSearchCV(steps, grid, scoring="neg_log_loss", cv=folds).fit(x, y).predict_proba(x)
+    assert make_learner("logistic").fit(x, y).predict_proba(x) == pytest.approx(expected, abs=2e-3)

@@ -1,13 +1,12 @@
 """The linear support-vector machine: scikit-learn's solver, on inputs prepared as Weka prepares them."""
 
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from scipy import special
-from sklearn import config_context, svm
+from sklearn import svm
 
-from analytics.models.learner import Learner
+from analytics.models.learner import Learner, solved
 from analytics.models.learners.encoding import filled, spans, typical_values
 from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
@@ -42,15 +41,15 @@ class SupportVectors(Learner):
         x, y = self._inputs(table.values[first]), target.values[first]
         if target.is_numeric:
             low, span = y.min(), np.ptp(y) or 1
-            solved = _solve(svm.SVR(kernel="linear", C=self.C, epsilon=EPSILON), x, (y - low) / span, copies)
-            self.weights_, self.bias_ = solved.coef_.T * span, solved.intercept_ * span + low
+            found = solved(svm.SVR(kernel="linear", C=self.C, epsilon=EPSILON), x, (y - low) / span, copies)
+            self.weights_, self.bias_ = found.coef_.T * span, found.intercept_ * span + low
             return
         self.present_ = np.unique(y)
         self.weights_, self.bias_ = np.empty((x.shape[1], 0)), np.empty(0)
         if len(self.present_) > 1:
-            solved = _solve(svm.SVC(kernel="linear", C=self.C), x, y, copies)
+            found = solved(svm.SVC(kernel="linear", C=self.C), x, y, copies)
             towards_second = 1 if len(self.present_) == 2 else -1
-            self.weights_, self.bias_ = towards_second * solved.coef_.T, towards_second * solved.intercept_
+            self.weights_, self.bias_ = towards_second * found.coef_.T, towards_second * found.intercept_
 
     def _inputs(self, values: np.ndarray) -> np.ndarray:
         return (filled(values, self.typical_, self.categories_) - self.low_) / self.span_
@@ -66,9 +65,3 @@ class SupportVectors(Learner):
             scores[:, second] += share + (rivals > 1) * (margin > 0)
             scores[:, first] += 1 / rivals - share + (rivals > 1) * (margin <= 0)
         return scores / scores.sum(axis=1, keepdims=True)
-
-
-def _solve(solver: Any, x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Any:
-    # On a few hundred rows, checking the arguments takes as long as solving.
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        return solver.fit(x, y, weights)

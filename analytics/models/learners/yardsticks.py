@@ -1,17 +1,20 @@
 """What a statistician would try today, all from scikit-learn."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 from scipy import special
 from sklearn import ensemble, linear_model
 
-from analytics.models.folds import assign_folds, out_of_fold
-from analytics.models.learner import Learner
+from analytics.models.folds import assign_folds
+from analytics.models.learner import Learner, solved
 from analytics.models.learners.encoding import filled, one_hot, typical_values
 from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 
 CHOICES_OF_C = (0.01, 0.1, 1.0, 10.0)
 FEWEST_ROWS_TO_TUNE = 10
+MOST_WEIGHTS_FOR_NEWTON = 200
 
 
 class _Linear(Learner):
@@ -21,7 +24,7 @@ class _Linear(Learner):
     bias_: np.ndarray
 
     def _prepare(self, table: Table) -> np.ndarray:
-        self.typical_ = typical_values(table)
+        self.categories_, self.typical_ = table.categories, typical_values(table)
         deviation = np.where(np.isnan(table.values), self.typical_, table.values).std(axis=0)
         self.centre_ = np.where(table.sizes, 0, self.typical_)
         self.scale_ = np.where((table.sizes == 0) & (deviation > 1e-12 * np.abs(self.centre_)), deviation, 1)
@@ -40,24 +43,39 @@ class Logistic(_Linear):
         self.C = C
 
     def _fit(self, table: Table, target: Target) -> None:
-        x, present = self._prepare(table), np.flatnonzero(target.counts)
-        self.weights_, self.bias_ = np.zeros((x.shape[1], len(target.classes))), np.where(target.counts, 0, -np.inf)
-        if len(present) > 1:
-            solver = linear_model.LogisticRegression(C=self.C or _best_c(table, target), max_iter=1000)
-            solved = solver.fit(x, target.values)
-            modelled = present[-len(solved.coef_) :]
-            self.weights_[:, modelled], self.bias_[modelled] = solved.coef_.T, solved.intercept_
+        [(self.weights_, self.bias_)] = _solutions(self._prepare(table), target, [self.C or _best_c(table, target)])
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return special.softmax(self._inputs(values) @ self.weights_ + self.bias_, axis=1)
 
 
 def _best_c(table: Table, target: Target) -> float:
-    def log_likelihood(c: float) -> float:
-        scores, _ = out_of_fold(Logistic(C=c), table, target, assign_folds(target))
-        return np.log(scores[np.arange(len(target)), target.values] + 1e-12).sum()
+    if len(target) < FEWEST_ROWS_TO_TUNE:
+        return 1.0
+    fold, log_likelihood = assign_folds(target), np.zeros(len(CHOICES_OF_C))
+    for held_out in (fold == each for each in range(fold.max() + 1)):
+        scaler, truth = Logistic(), target.values[held_out]
+        x, unseen = scaler._prepare(table.take(~held_out)), scaler._inputs(table.values[held_out])
+        for choice, (weights, bias) in enumerate(_solutions(x, target.take(~held_out), CHOICES_OF_C)):
+            scores = special.softmax(unseen @ weights + bias, axis=1)
+            log_likelihood[choice] += np.log(scores[np.arange(len(truth)), truth] + 1e-12).sum()
+    return CHOICES_OF_C[log_likelihood.argmax()]
 
-    return max(CHOICES_OF_C, key=log_likelihood) if len(target) >= FEWEST_ROWS_TO_TUNE else 1.0
+
+def _solutions(x: np.ndarray, target: Target, choices: Iterable[float]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The weights and bias of every class, for each C. Each search starts where the last one ended."""
+    present = np.flatnonzero(target.counts)
+    modelled = present[1:] if len(present) <= 2 else present
+    # Newton's method needs few steps and ends nearer the optimum, but a step costs the square of the weights.
+    method = "newton-cholesky" if x.shape[1] * len(modelled) <= MOST_WEIGHTS_FOR_NEWTON else "lbfgs"
+    solver = linear_model.LogisticRegression(solver=method, max_iter=1000, warm_start=True)
+    for c in choices:
+        solver.C = c
+        weights, bias = np.zeros((x.shape[1], len(target.classes))), np.where(target.counts, 0, -np.inf)
+        if len(modelled):
+            solved(solver, x, target.values)
+            weights[:, modelled], bias[modelled] = solver.coef_.T, solver.intercept_
+        yield weights, bias
 
 
 class Ridge(_Linear):
@@ -67,8 +85,8 @@ class Ridge(_Linear):
     classifies, regresses = False, True
 
     def _fit(self, table: Table, target: Target) -> None:
-        solved = linear_model.RidgeCV(alphas=np.logspace(-1, 4, 6)).fit(self._prepare(table), target.values)
-        self.weights_, self.bias_ = solved.coef_, np.asarray(solved.intercept_)
+        ridge = linear_model.RidgeCV(alphas=np.logspace(-1, 4, 6)).fit(self._prepare(table), target.values)
+        self.weights_, self.bias_ = ridge.coef_, np.asarray(ridge.intercept_)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         return self._inputs(values) @ self.weights_ + self.bias_
