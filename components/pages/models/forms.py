@@ -11,6 +11,7 @@ from components.widgets import Choice, Choices, Number, options
 from components.widgets.controls import Settings
 
 MOST_CELLS_FOR_EVERY_LEARNER = 200_000
+MOST_CELLS_FOR_TREES = 2_000_000
 
 
 def targets(study: Study, settings: Settings) -> dict[str, str]:
@@ -43,7 +44,10 @@ def _has_horizon(study: Study, settings: Settings) -> bool:
 
 def opening_learners(study: Study, *quick: str) -> Settings:
     """Where the usual learners would keep a page waiting for minutes, it opens on quick ones. The form shows which."""
-    return {"learners": quick} if study.patients.size > MOST_CELLS_FOR_EVERY_LEARNER else {}
+    if study.patients.size <= MOST_CELLS_FOR_EVERY_LEARNER:
+        return {}
+    slower = ("c45", "boosting") if study.patients.size > MOST_CELLS_FOR_TREES else ()
+    return {"learners": [name for name in quick if name not in slower]}
 
 
 def opening(study: Study) -> Settings:

@@ -169,7 +169,10 @@ RISK = replace(
 
 
 def _cause(study: Study) -> Settings:
-    return {"target": CauseOfDeath().target_in(study)}
+    return {
+        "target": CauseOfDeath().target_in(study),
+        **forms.opening_learners(study, "naive_bayes", "c45", "logistic"),
+    }
 
 
 DEATH = replace(SCORES, name="death", question=CauseOfDeath, defaults=_cause, controls=[forms.PREDICTORS])
