@@ -3,6 +3,7 @@
 import gc
 import socket
 import sys
+from importlib import import_module
 
 from flask import Flask
 
@@ -51,5 +52,6 @@ def with_gunicorn(server: Flask, listener: socket.socket, workers: int) -> None:
             return server
 
     runners.hold()  # here in the master, so that jobs outlive any web worker
+    import_module("scipy.stats")  # the first page needs it, and it is slow to load
     gc.freeze()  # the workers then share the master's memory, and don't copy it
     Application().run()

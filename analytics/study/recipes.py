@@ -17,7 +17,7 @@ Recipe = Callable[..., tuple[Variable, Any]]
 """Takes the study, the name of a source and numbers. Returns the variable, and a value for each patient."""
 
 NO_YES = ("no", "yes")
-CALL = re.compile(r"(?P<recipe>\w+)\((?P<source>.+?)(?P<numbers>(?:, *\d+(?:\.\d+)?)+)\)")
+CALL = re.compile(r"(?P<recipe>\w+)\((?P<source>.+?)(?P<numbers>(?:, *\d+(?:\.\d+)?)*)\)")
 
 
 def recipe_name(recipe: str, source: str, *numbers: float) -> str:
