@@ -1,6 +1,7 @@
 """Tables as files that a spreadsheet opens safely."""
 
 import io
+from typing import Any
 
 import pandas as pd
 
@@ -9,6 +10,8 @@ from analytics.errors import UserError
 
 SIMULATED_SOURCE = "simulated data; for the real cohort run: cohortlens fetch stulong"
 MOST_EXCEL_ROWS = 1_048_575
+WIDEST_COLUMN = 500
+"""Pixels."""
 _FORMULA = r"^(?![-+]?[\d.,]+$)(?=\s*[-+=@]|[\t\r])"
 
 
@@ -22,32 +25,47 @@ def csv_bytes(table: pd.DataFrame, provenance: Provenance | None = None, *, for_
     return table.to_csv(index=False).encode("utf-8-sig" if for_excel else "utf-8")
 
 
-def xlsx_bytes(table: pd.DataFrame, answer: Answer) -> bytes:
-    """The table, and a second sheet that says where it came from."""
+def xlsx_bytes(table: pd.DataFrame, answer: Answer, shown: pd.DataFrame | None = None, rows_in_all: int = 0) -> bytes:
+    """Sheets for the table as it was `shown`, for all of its columns unrounded, and for where it came from."""
     if len(table) > MOST_EXCEL_ROWS:
         raise UserError(f"An Excel sheet can't hold {len(table):,} rows. Download the table as CSV.")
+    tables = {"Table": table} if shown is None else {"As shown": shown, "Table": table}
+    file = io.BytesIO()
+    with pd.ExcelWriter(file, engine="xlsxwriter") as book:
+        for name, content in tables.items():
+            sheet = _sheet(book, name)
+            _marked(content, answer.provenance).to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
+            sheet.autofit(WIDEST_COLUMN)
+        sheet = _sheet(book, "About")
+        sheet.set_column("A:A", 14, book.book.add_format({"bold": True, "valign": "top"}))
+        sheet.set_column("B:B", 110, book.book.add_format({"text_wrap": True, "align": "left"}))
+        _about(answer, len(table), rows_in_all).to_excel(book, sheet_name="About", index=False, header=False)
+    return file.getvalue()
+
+
+def _sheet(book: pd.ExcelWriter, name: str) -> Any:
+    """A sheet in which text never becomes a formula or a link."""
+    sheet = book.book.add_worksheet(name)
+    sheet.add_write_handler(
+        str, lambda sheet, row, column, text, *style: sheet.write_string(row, column, text, *style) if text else None
+    )
+    return sheet
+
+
+def _about(answer: Answer, rows: int, rows_in_all: int) -> pd.DataFrame:
     source = answer.provenance
-    about = [
+    filtered = f"{rows:,} of {rows_in_all:,}. The rest were hidden from the list on the page."
+    lines = [
         ("Study", source.study),
         ("Subgroup", source.subgroup),
         (source.people.capitalize(), source.patients),
         ("Finding", answer.headline),
+        *([("Rows", filtered)] if rows < rows_in_all else []),
         ("Method", source.methods),
-        *(("Note", note.text) for note in answer.notes),
+        *(("Caution" if note.level == "caution" else "Note", note.text) for note in answer.notes),
+        ("Made with", ", ".join(f"{name} {version}" for name, version in source.versions.items())),
     ]
-    file = io.BytesIO()
-    options = {"strings_to_formulas": False, "strings_to_urls": False}
-    with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": options}) as book:
-        sheet = book.book.add_worksheet("Table")
-        # Even with those options, text in braces would become an array formula.
-        sheet.add_write_handler(
-            str,
-            lambda sheet, row, column, text, *style: sheet.write_string(row, column, text, *style) if text else None,
-        )
-        _marked(table, source).to_excel(book, sheet_name="Table", index=False, freeze_panes=(1, 0))
-        pd.DataFrame(about).to_excel(book, sheet_name="About", index=False, header=False)
-        sheet.autofit()
-    return file.getvalue()
+    return pd.DataFrame(lines)
 
 
 def _marked(table: pd.DataFrame, provenance: Provenance | None) -> pd.DataFrame:

@@ -17,8 +17,12 @@ def test_formulas_stay_text_in_csv():
 
 
 def test_formulas_stay_text_in_xlsx():
-    sheet = openpyxl.load_workbook(io.BytesIO(xlsx_bytes(TABLE, Answer({}))))["Table"]
-    assert [(cell.value, cell.data_type) for cell in sheet["A"]] == [(text, "s") for text in ["=name", *TEXTS]]
+    book = openpyxl.load_workbook(io.BytesIO(xlsx_bytes(TABLE, Answer({}, "{=1+1}"), TABLE, rows_in_all=10)))
+    for sheet in (book["As shown"], book["Table"]):
+        assert [(cell.value, cell.data_type) for cell in sheet["A"]] == [(text, "s") for text in ["=name", *TEXTS]]
+    about = dict(book["About"].values)
+    assert about["Finding"] == "{=1+1}"
+    assert about["Rows"].startswith("8 of 10.")
 
 
 def test_simulated_data_says_so(simulated):
