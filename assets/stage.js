@@ -1,9 +1,14 @@
 // Present mode: keys and clicks become the `showing` store, which components/pages/report/stage.py draws.
 (() => {
-  const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
+  const STEPS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1, Home: -Infinity, End: Infinity };
+  const SLACK = 12; // pixels too few to be worth a key press
   let showing = null;
 
   const stage = () => document.getElementById("stage");
+  const view = () => stage()?.querySelector(".view");
+  const hiddenBelow = (box) => (box ? box.scrollHeight - box.clientHeight - box.scrollTop : 0);
+  const markMore = () => stage()?.classList.toggle("has-more", hiddenBelow(view()) > SLACK);
+  const redrawn = new MutationObserver(markMore);
 
   function show(next) {
     showing = next && { ...next, font: Math.round(Math.max(13, innerWidth / 88)) };
@@ -14,6 +19,9 @@
 
   function press(key) {
     if (key === "Escape") return show(null);
+    const box = view();
+    const unseen = { 1: hiddenBelow(box), [-1]: box?.scrollTop }[STEPS[key]];
+    if (unseen > SLACK) return box.scrollBy(0, STEPS[key] * box.clientHeight * 0.8);
     const slides = Number(stage().querySelector("[data-slides]")?.dataset.slides ?? 1);
     const index = Math.max(0, Math.min(slides - 1, showing.index + STEPS[key]));
     if (index !== showing.index) show({ ...showing, index, group: null });
@@ -26,6 +34,7 @@
     if (present) {
       show({ deck: present, index: 0, group: null });
       stage().focus();
+      redrawn.observe(stage(), { childList: true, subtree: true });
       // Where the browser refuses, the stage still fills the window.
       document.documentElement.requestFullscreen?.().catch(() => {});
     }
@@ -33,6 +42,7 @@
 
   document.addEventListener("keydown", (event) => {
     if (!showing || !(event.key in STEPS || event.key === "Escape")) return;
+    if (event.key === " " && event.target.matches("button")) return;
     event.preventDefault();
     // A group's button would keep its focus ring on the next slide, and look chosen.
     stage().focus();
@@ -40,5 +50,6 @@
   });
 
   document.addEventListener("fullscreenchange", () => showing && show(document.fullscreenElement ? showing : null));
+  document.addEventListener("scroll", () => showing && markMore(), true);
   addEventListener("popstate", () => showing && show(null));
 })();

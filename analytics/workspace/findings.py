@@ -5,7 +5,7 @@ A pin holds what was shown, not the means to redraw it, so it opens the same und
 
 import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -57,6 +57,8 @@ class Slide(_Stored):
     sentence: str
     cautions: tuple[str, ...]
     notes: tuple[str, ...]
+    caption: str = ""
+    """How to read the exhibit."""
     provenance: Provenance
     exhibit: Exhibit | None
     """Drawn without any patient's own values; None if it can't be."""
@@ -71,6 +73,8 @@ class Pin(_Stored):
     position: float = 0
     title: str = ""
     note: str = ""
+    included: bool = True
+    """In the presentation and the exported file."""
     finding: Finding
     slide: Slide
 
@@ -120,6 +124,12 @@ def move(identity: str, step: int) -> None:
             passed = ordered[target].position
             beyond = ordered[target + step].position if 0 <= target + step < len(ordered) else passed + 2 * step
             _write(pin.model_copy(update={"position": (passed + beyond) / 2}))
+
+
+def include(identities: Iterable[str], included: bool) -> None:
+    with _editing():
+        for identity in identities:
+            _write(_get(identity).model_copy(update={"included": included}))
 
 
 def remove(identity: str) -> None:

@@ -10,6 +10,8 @@ from analytics.workspace import findings
 from analytics.workspace.findings import Finding, Pin, Slide
 from components.report.slides import asked_again, make_slide
 
+NO_PINS = "The report has no pins. Press Pin on any chart, table or rule, or tick one on the Report page."
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -31,20 +33,25 @@ class Entry:
             case job:
                 return job
 
+    def fingerprint_now(self) -> str | None:
+        """Of its study, unless that has gone."""
+        with suppress(UserError):
+            return open_study(self.finding.study).fingerprint
+        return None
+
     def warning(self) -> str:
         """Says when a pin's study is no longer the one that it was made on."""
         if not self.pin:
             return ""
         since = f"since this was pinned on {self.pin.pinned.date()}"
-        try:
-            same = open_study(self.finding.study).fingerprint == self.pin.slide.provenance.fingerprint
-        except UserError:
+        if (now := self.fingerprint_now()) is None:
             return f"The study has been moved, renamed or deleted {since}. The pin shows what was found then."
+        same = now == self.pin.slide.provenance.fingerprint
         return "" if same else f"The study has changed {since}. The pin shows what was found then."
 
 
-def pinned() -> list[Entry]:
-    return [Entry(pin.finding, pin.title, pin.note, pin) for pin in findings.pins()]
+def pinned(*, left_out_too: bool = False) -> list[Entry]:
+    return [Entry(pin.finding, pin.title, pin.note, pin) for pin in findings.pins() if pin.included or left_out_too]
 
 
 def ready(entries: Sequence[Entry], *, wait: bool = False) -> list[tuple[Entry, Slide]] | None:

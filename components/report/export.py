@@ -15,7 +15,7 @@ from analytics import UserError
 from analytics.asking import SIMULATED
 from analytics.workspace.findings import Slide
 from components.figures.style import CONFIG
-from components.report.deck import Entry
+from components.report.deck import NO_PINS, Entry
 from components.report.layout import slide_body, slide_methods
 from components.widgets import message
 from components.widgets.elements import ASSETS
@@ -24,7 +24,7 @@ from components.widgets.elements import ASSETS
 def report_html(title: str, deck: Sequence[tuple[Entry, Slide]], *, patients: bool = False) -> str:
     """Without `patients`, the file holds nothing that was drawn from a table of individual patients."""
     if not deck:
-        raise UserError("Nothing is pinned yet. Pin a chart or a rule in the dashboard, or export the tour.")
+        raise UserError(NO_PINS)
     figures: list[dict[str, Any]] = []
     simulated = any(slide.provenance.simulated for _, slide in deck)
     sections: list[Any] = [message(SIMULATED, "caution") if simulated else None]
@@ -73,7 +73,7 @@ def _as_html(node: Any, figures: list[dict[str, Any]]) -> Markup:
             return Markup('<div class="chart"></div>')
         case Component():
             tag, look = type(node).__name__.lower(), getattr(node, "className", "")
-            return Markup('<{0} class="{1}">{2}</{0}>').format(
-                tag, look, _as_html(getattr(node, "children", None), figures)
-            )
+            focus = Markup(' tabindex="0"' if getattr(node, "tabIndex", None) == 0 else "")
+            content = _as_html(getattr(node, "children", None), figures)
+            return Markup('<{0} class="{1}"{2}>{3}</{0}>').format(tag, look, focus, content)
     return escape(node)

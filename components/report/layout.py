@@ -5,20 +5,24 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from analytics.workspace.findings import Exhibit, Slide
+from analytics.workspace.findings import Exhibit, Slide, TextTable
 from components.widgets import Column, graph, message, plain_table
 from components.widgets.card import source_line
 from components.widgets.tables import LOOK
 
 WITHHELD = "This figure shows individual patients, so it is left out."
+LONGEST_REPEATED = 20
 
 
-def slide_body(slide: Slide, *, patients: bool, font: int | None = None) -> list[Any]:
+def slide_body(slide: Slide, *, patients: bool, font: int | None = None, caption: bool = True) -> list[Any]:
     exhibit = (slide.with_patients if patients else None) or slide.exhibit
     return [
         html.P(slide.sentence, className="sentence"),
         *(message(text, "caution") for text in slide.cautions),
-        html.Div(_exhibit(exhibit, font) if exhibit else message(WITHHELD), className="view"),
+        html.Div(
+            _exhibit(exhibit, font) if exhibit else message(WITHHELD), className="view", tabIndex=0 if font else None
+        ),
+        html.P(slide.caption, className="aside") if caption and slide.caption else None,
         html.P(source_line(slide.provenance), className="aside source"),
     ]
 
@@ -36,11 +40,22 @@ def _exhibit(exhibit: Exhibit, font: int | None) -> Any:
         layout = figure["layout"]
         return graph({**figure, "layout": {**layout, "font": {"size": font}}} if font else figure)
     assert exhibit.table
-    table = exhibit.table
+    return _table(exhibit.table)
+
+
+def _table(table: TextTable) -> list[Any]:
+    """A phrase that fills a whole column is said once, under the table."""
     columns = [
         Column(str(i), label, "figure" if is_number else "text")
         for i, (label, is_number) in enumerate(zip(table.header, table.is_number, strict=True))
     ]
     rows = pd.DataFrame(table.rows, columns=[column.field for column in columns]).assign(**{LOOK: table.looks})
-    cut = f"{len(rows):,} of {table.rows_in_all:,} rows."
-    return [plain_table(rows, columns), html.P(cut, className="aside") if len(rows) < table.rows_in_all else None]
+    phrases = [each for each in columns[1:] if each.style == "text" and _repeats_a_phrase(rows[each.field])]
+    said = [f"“{each.label}” in every row: {rows[each.field].iloc[0]}." for each in phrases]
+    said += [f"{len(rows):,} of {table.rows_in_all:,} rows are shown."] * (len(rows) < table.rows_in_all)
+    kept = [each for each in columns if each not in phrases]
+    return [plain_table(rows, kept), html.P(" ".join(said), className="table-note") if said else None]
+
+
+def _repeats_a_phrase(cells: pd.Series) -> bool:
+    return len(cells) > 2 and cells.nunique() == 1 and len(cells.iloc[0]) > LONGEST_REPEATED

@@ -1,5 +1,6 @@
 """Turns one view of an answer into a slide."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,7 +16,9 @@ from components.widgets.panel import Asked, panel_named
 from components.widgets.tables import LOOK
 from components.widgets.views import Options, View
 
-MOST_GRID_ROWS = 8
+MOST_GRID_ROWS = 10
+_CLICKING = re.compile(r"\s*(?<![^.] )\bClick [^.]*\.|; click [^.]*")
+"""A hint's words on what a click does, which a slide can't honour."""
 
 
 def asked_again(finding: Finding) -> Asked:
@@ -40,6 +43,7 @@ def make_slide(asked: Asked, view_name: str, answer: Answer, rows: Sequence[int]
         sentence=asked.panel.sentence(view, answer, asked.options) or answer.headline,
         cautions=tuple(note.text for note in answer.notes if note.level == "caution" and note.text != SIMULATED),
         notes=tuple(note.text for note in answer.notes if note.level == "info"),
+        caption=_CLICKING.sub("", view.hint).strip(),
         provenance=answer.provenance,
         exhibit=exhibit,
         with_patients=whole if whole != exhibit else None,

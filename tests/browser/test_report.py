@@ -25,7 +25,7 @@ def test_pin_edit_present_and_export(dashboard, tmp_path):
     page.locator("#deck-pins").get_by_role("button", name="Present").click()
     stage = page.locator("#stage")
     expect(stage).to_contain_text("1 / 2")
-    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
     expect(stage).to_contain_text("The <b>curves</b> part early")
     expect(stage.locator(".main-svg").first).to_be_visible()
     stage.get_by_role("button", name="PG", exact=True).click()
@@ -50,3 +50,16 @@ def test_a_card_offers_its_question_as_code(dashboard):
     page.get_by_text("Question as code").first.click()
     expect(page.locator(".listing pre").first).to_contain_text('event = "death"')
     expect(page.locator(".listing pre").last).to_contain_text("group='NG'")
+
+
+def test_a_long_table_is_paged_through_before_the_slide_turns(dashboard_of):
+    dashboard = dashboard_of(width=1280, height=720)
+    page = dashboard.open("/cohort")
+    pin(page, 0, "A long table")
+    dashboard.open("/report").locator("#deck-pins").get_by_role("button", name="Present").click()
+    expect(page.locator("#stage .place")).to_be_visible()
+    page.keyboard.press("End")
+    expect(page.get_by_text("More below")).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page.locator("#stage tbody tr").first).not_to_be_in_viewport()
+    expect(page.locator("#stage .source")).to_be_in_viewport()

@@ -2,9 +2,11 @@ import shlex
 
 import pandas as pd
 import pytest
+from markupsafe import escape
 
 import cli
 from analytics import ask
+from analytics.workspace import findings
 from components.report.as_code import as_command, as_python, as_toml
 from components.report.deck import pinned, ready
 from components.report.export import report_html
@@ -32,6 +34,20 @@ def test_each_finding_carries_its_subgroup_counts_methods_and_versions(pin):
     ):
         assert expected in text
     assert "<script>alert" not in text
+
+
+def test_a_pin_keeps_its_caption_but_offers_no_click(pin):
+    caption = pin("baseline", "table").slide.caption
+    assert caption.endswith(".")
+    assert "click" not in caption.lower()
+    assert escape(caption) in report_html("Findings", ready(pinned()))
+
+
+def test_a_pin_that_is_left_out_is_kept_but_not_exported(pin):
+    kept, private = pin(note="For everyone"), pin(note="Only for us")
+    findings.include([private.id], False)
+    assert [entry.pin.id for entry in pinned()] == [kept.id]
+    assert [each.note for each in findings.pins()] == ["For everyone", "Only for us"]
 
 
 def test_the_code_for_a_question_gives_the_same_numbers(simulated, tmp_path, monkeypatch):

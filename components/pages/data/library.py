@@ -80,7 +80,7 @@ def _changes(record: studies.Stored) -> html.Div:
 def _stulong() -> html.Section:
     about = (
         "STULONG followed 1,417 Prague men for twenty years. This downloads it from the CTU Prague Relational Learning "
-        "Repository, and sends nothing of yours. If you have its four tables as files, drop them above."
+        "Repository, and sends nothing of yours. If you have it as four CSV files or one SQLite file, drop that above."
     )
     return card(
         "Where is the real STULONG cohort?",

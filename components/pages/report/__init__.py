@@ -10,7 +10,7 @@ from components.widgets import Page
 
 
 def _layout(study: Study) -> list[Any]:
-    return [sending.layout(), html.Div(pins.listing(), id="pins"), stage.layout()]
+    return [sending.layout(), html.Div(pins.listing(study), id="pins"), stage.layout()]
 
 
 def _register(app: Dash) -> None:

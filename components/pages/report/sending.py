@@ -14,7 +14,7 @@ from components.widgets import message
 from components.widgets.elements import data, icon
 
 DECKS = {
-    "pins": ("Your findings", "Everything pinned below, in order, with its notes, counts and methods."),
+    "pins": ("Your findings", "The pins that are ticked below, in order, with their notes, counts and methods."),
     "tour": ("The tour", "A ready talk computed from this study: groups, trends, rules, classifiers and one case."),
 }
 

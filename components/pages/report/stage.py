@@ -11,8 +11,7 @@ from analytics.asking import Working
 from analytics.study import ALL as EVERYONE
 from components.figures.style import group_colour
 from components.pages.report.decks import deck_named, once_more
-from components.pages.report.pins import EMPTY
-from components.report.deck import Entry
+from components.report.deck import NO_PINS, Entry
 from components.report.layout import slide_body
 from components.widgets import message
 from components.widgets.elements import aria, data, icon
@@ -37,11 +36,11 @@ def show(showing: Mapping[str, Any] | None, _: list[int], scope: str) -> Any:
         return None
     _title, deck = deck_named(showing["deck"], scope)
     if not deck:
-        return [html.Div(message(EMPTY), className="slide"), _controls([], 0, 0)]
+        return [html.Div(message(NO_PINS), className="slide"), _controls([], 0, 0)]
     index = min(showing["index"], len(deck) - 1)
     entry, group = deck[index], showing["group"] or deck[index].finding.group
-    # A title or a note may speak of the group that it was written for.
-    as_written = group == entry.finding.group
+    # A pin's title or note may speak of the group that it was written for. The tour's only say how to read a slide.
+    as_written = group == entry.finding.group or not entry.pin
     title, body = _slide(entry, group, showing["font"])
     warning = entry.warning() if as_written else ""
     content = [
@@ -50,7 +49,7 @@ def show(showing: Mapping[str, Any] | None, _: list[int], scope: str) -> Any:
         message(warning, "caution") if warning else None,
         *body,
     ]
-    slide = html.Div(content, className="slide", tabIndex=0, key=f"{index} {group}")
+    slide = html.Div(content, className="slide", key=f"{index} {group}")
     return [slide, _controls(_groups(entry, group), index, len(deck))]
 
 
@@ -61,17 +60,19 @@ def _slide(entry: Entry, group: str, font: int) -> tuple[str, list[Any]]:
         return "", [message(str(error))]
     if isinstance(slide, Working):
         return "", [message(f"Computing this slide: {slide.share:.0%}."), once_more("stage")]
-    return slide.title, slide_body(slide, patients=True, font=font)
+    return slide.title, slide_body(slide, patients=True, font=font, caption=bool(entry.pin))
 
 
 def _groups(entry: Entry, chosen: str) -> list[html.Button]:
-    names = []
+    labels = {}
     with suppress(UserError):
-        names = list(open_study(entry.finding.study).groups)
+        labels = {name: group.label for name, group in open_study(entry.finding.study).groups.items()}
+    names = list(labels)
     return [
         html.Button(
             html.Span(name, className="name"),
             className="chip",
+            title=labels.get(name),
             style={"--colour": group_colour(name, names)},
             **data(group=name),
             **aria(pressed=name == chosen),
@@ -85,6 +86,7 @@ def _controls(groups: list[html.Button], index: int, slides: int) -> html.Div:
         return html.Button(icon(picture), className="quiet", title=label, **data(key=key), **aria(label=label))
 
     turning = [
+        html.Span([icon("arrow-down"), " More below"], className="more"),
         step("Previous slide", "chevron-left", "ArrowLeft"),
         html.Span(f"{min(index + 1, slides)} / {slides}", className="place"),
         step("Next slide", "chevron-right", "ArrowRight"),
