@@ -19,6 +19,7 @@
     const section = panel && element(status.panel);
     if (!section || status.serial !== panel.request.serial || status.at === panel.status?.at) return;
     panel.status = status;
+    panel.form = status.form ?? panel.form;
     section.dataset.state = status.state;
     section.dataset.cached = Boolean(status.cached);
     if (status.state !== "working") return;
@@ -32,30 +33,33 @@
 
   const withoutSubgroup = (query) => query.replace(/(^|&)(group|where)=[^&]*/g, "").replace(/^&/, "");
 
-  function ask(spec, address, last) {
+  function ask(spec, address) {
     const query = dash.address.ofPanel(address.query, spec.panel);
-    const samePreset = last && JSON.stringify(last.request.preset) === JSON.stringify(spec.preset);
-    if (samePreset && last.request.query === query) return null;
-    clearTimeout(last?.timer);
-    // A form doesn't depend on the subgroup, and is slow to redraw.
-    const hasForm = Boolean(samePreset && last.status && withoutSubgroup(last.request.query) === withoutSubgroup(query));
-    const request = { panel: spec.panel, preset: spec.preset, query, hasForm, serial: ++serial };
-    panels.set(spec.panel, { request, section: element(spec.panel) });
+    const known = panels.get(spec.panel);
+    // A panel that was laid out again has a new spec, and has lost its form and its answer.
+    const last = known?.spec === spec ? known : undefined;
+    if (last?.request.query === query) return null;
+    clearTimeout(known?.timer);
+    // A form is slow to redraw. It doesn't depend on the subgroup, and otherwise the server says whether it changed.
+    const form = last?.status && last.form;
+    const hasForm = Boolean(form) && withoutSubgroup(last.request.query) === withoutSubgroup(query);
+    const request = { ...spec, query, hasForm, form, serial: ++serial };
+    panels.set(spec.panel, { spec, request, form, section: element(spec.panel) });
     // The old answer fades at once, so that it never stands under the new settings.
     element(spec.panel)?.setAttribute("data-state", "asking");
     return () => element(spec.panel) && dash.set_props({ type: "request", panel: spec.panel }, { data: request });
   }
 
   dash.panels = {
-    request(address, spec, sent) {
+    request(address, spec) {
       // Sent from outside this callback, or Dash would drop the request of a panel inside another as circular.
-      const send = ask(spec, address, sent && panels.get(spec.panel));
+      const send = ask(spec, address);
       if (send) setTimeout(send);
       return dash.no_update;
     },
     // Ahead of Dash's own chain of callbacks, so that the server starts at once.
     hurry(address) {
-      for (const panel of [...panels.values()]) if (panel.section?.isConnected) ask(panel.request, address, panel)?.();
+      for (const panel of [...panels.values()]) if (panel.section?.isConnected) ask(panel.spec, address)?.();
     },
     follow: (statuses) => statuses.forEach(showStatus),
     change(value, shown) {
@@ -77,23 +81,6 @@
     return rows;
   }
 
-  // A picture leaves the page behind, so it takes the card's title and source with it.
-  function savePicture(card, format) {
-    const chart = card.querySelector(".js-plotly-plot");
-    const text = (selector) => card.querySelector(selector).innerHTML;
-    const layout = structuredClone(chart.layout);
-    const [width, height] = [Math.max(chart.offsetWidth, 900), chart.offsetHeight + 80];
-    layout.margin = { ...layout.margin, t: chart._fullLayout._size.t + 80 };
-    layout.title = {
-      text: text("h2"),
-      subtitle: { text: text(".source"), font: { size: 12 } },
-      ...{ x: 0, xref: "container", y: 1, yref: "container", yanchor: "top", pad: { t: 18, l: 12 } },
-    };
-    const filename = `${card.closest("[data-panel]").dataset.panel}-${card.dataset.view}`;
-    const scale = format === "png" ? 2 : 1;
-    Plotly.downloadImage({ data: chart.data, layout }, { format, width, height, scale, filename });
-  }
-
   document.addEventListener("click", (event) => {
     // An open dropdown's list is outside its menu, and a chosen option may already be gone from the page.
     const inside = (menu) => event.composedPath().some((each) => each === menu || each.matches?.(".dash-dropdown-content"));
@@ -105,7 +92,7 @@
     const card = event.target.closest("[data-view]");
     if (action === "cancel") return resend(name, { job: panels.get(name).status.job, cancel: true });
     if (action === "again") return resend(name, { again: true });
-    if (action === "svg" || action === "png") return savePicture(card, action);
+    if (action === "svg" || action === "png") return dash.savePicture(card, action);
     const store = action === "csv" || action === "xlsx" ? "download-request" : `${action}-request`;
     const data = { ...panels.get(name).request, view: card.dataset.view, action, rows: filteredRows(card), at: Date.now() };
     dash.set_props(store, { data });

@@ -14,6 +14,7 @@ from components.address import Address, go
 from components.frame import subgroup_bar
 from components.widgets import Page, button, embed, message
 from components.widgets.elements import aria, data, icon
+from components.widgets.markup import packed
 
 _STORES = ("address", "route", "scope", "move", "download-request", "pin-request", "code-request")
 
@@ -62,9 +63,9 @@ def register(app: Dash, pages: Sequence[Page]) -> None:
             study = address.study()
         except UserError as error:
             mistake = message([str(error), button("Open the default study", go(study=""))], "error")
-            return [links, _study_menu("Choose a study"), mistake, True]
+            return [*map(packed, (links, _study_menu("Choose a study"), mistake)), True]
         content = _content(page, study, address) if page else message("There is no such page. Choose one above.")
-        return [links, _study_menu(study.about.title), content, not (page and page.uses_subgroup)]
+        return [*map(packed, (links, _study_menu(study.about.title), content)), not (page and page.uses_subgroup)]
 
 
 def _content(page: Page, study: Study, address: Address) -> list[Any]:

@@ -13,6 +13,7 @@ from components.figures.style import group_colour
 from components.frame import filter_editor
 from components.widgets import button
 from components.widgets.elements import aria, icon
+from components.widgets.markup import packed
 
 
 def layout() -> html.Section:
@@ -41,10 +42,11 @@ def show_subgroup(scope: str) -> list[Any]:
         study = with_recipes(address.study(), subgroup)
         attrition = _attrition(study, subgroup)
     except UserError as error:
-        return [button(ALL, go(group=ALL), "chip"), [_filter(text, text) for text in address.filters], str(error)]
+        filters = [_filter(text, text) for text in address.filters]
+        return [packed(button(ALL, go(group=ALL), "chip")), packed(filters), str(error)]
     groups = [_group(study, subgroup, name) for name in (ALL, *study.groups)]
     described = (capitalised(condition.describe(study.variables)) for condition in subgroup.where)
-    return [groups, list(map(_filter, described, address.filters)), attrition]
+    return [packed(groups), packed(list(map(_filter, described, address.filters))), packed(attrition)]
 
 
 def _group(study: Study, subgroup: Subgroup, name: str) -> html.Button:

@@ -19,6 +19,7 @@ from components.address import go
 from components.widgets.card import cards, part, stopped
 from components.widgets.controls import Control
 from components.widgets.elements import button, message
+from components.widgets.markup import packed
 from components.widgets.panel import Asked, PanelRequest
 from components.widgets.views import Shown
 
@@ -36,7 +37,6 @@ def register(app: Dash) -> None:
         Output(part("request", MATCH), "data"),
         Input("address", "data"),
         Input(part("spec", MATCH), "data"),
-        State(part("request", MATCH), "data"),
     )
     app.callback(
         [Output(part(kind, MATCH), "children") for kind in ("controls", "expert", "body")],
@@ -62,7 +62,9 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
     try:
         study = wanted.address.study()
         if not sent.get("hasForm") and "job" not in sent:
-            forms = [_form(wanted, study, controls) for controls in (wanted.panel.controls, wanted.panel.expert)]
+            drawn = [packed(_form(wanted, study, each)) for each in (wanted.panel.controls, wanted.panel.expert)]
+            status["form"] = hash(to_json_plotly(drawn)) % 2**53
+            forms = forms if status["form"] == sent.get("form") else drawn
         key = json.dumps([study.fingerprint, sent["panel"], sent["query"], sent["preset"]])
         with _lock:
             kept = _finished.get(key)
@@ -73,7 +75,7 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
             cancel(sent["job"])
         match request(study, asked.question, asked.subgroup, again=sent.get("again", False)):
             case Stopped(reason=reason):
-                return [*forms, stopped(reason), status]
+                return [*forms, packed(stopped(reason)), status]
             case Working() as job:
                 progress = {"state": "working", "job": job.key, "share": job.share, "doing": job.doing}
                 return [*forms, _so_far(asked, job, sent), status | progress]
@@ -86,7 +88,7 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
                         _finished[key] = text
                 return [*forms, body, status | {"cached": answer.cached}]
     except NotEnoughData as error:
-        return [*forms, message(str(error)), status]
+        return [*forms, packed(message(str(error))), status]
     except UserError as error:
         return [*forms, _mistake(wanted, str(error)), status]
     except Exception:
@@ -104,8 +106,8 @@ def _form(wanted: PanelRequest, study: Study, controls: Sequence[Control]) -> li
         return [control.render(panel.name, study, panel.settings(study, {})) for control in controls]
 
 
-def _cards(asked: Asked, answer: Answer, *, complete: bool = True) -> list[Any]:
-    return cards(asked.panel, Shown(answer, asked.options, asked.study, asked.panel.name), complete=complete)
+def _cards(asked: Asked, answer: Answer, *, complete: bool = True) -> Any:
+    return packed(cards(asked.panel, Shown(answer, asked.options, asked.study, asked.panel.name), complete=complete))
 
 
 def _so_far(asked: Asked, job: Working, sent: Mapping[str, Any]) -> Any:
@@ -120,4 +122,4 @@ def _mistake(wanted: PanelRequest, text: str) -> Any:
         text = text.replace(f"“{control.field}” can't be", f"“{control.label}” can't be")
     changed = dict.fromkeys(f"{name}.{field}" for field in wanted.address.settings(name))
     reset = button("Reset the settings", go(settings=changed)) if changed else None
-    return message([text, reset], "error" if changed or text == FAULT else "info")
+    return packed(message([text, reset], "error" if changed or text == FAULT else "info"))
