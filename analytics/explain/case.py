@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ class Case:
 
     @cached_property
     def table(self) -> Table:
-        return Table.of(self.study.patients[self.trained.facts["predictors"]])
+        return _table(self.study, tuple(self.trained.facts["predictors"]))
 
     @cached_property
     def fold(self) -> int:
@@ -102,6 +102,11 @@ class Case:
         classes = self.judge.classes
         return classes.index(self.trained.facts["focus"] if len(classes) == 2 else self.verdict)
 
+    @cached_property
+    def used(self) -> np.ndarray:
+        """Whether the model looks at each predictor."""
+        return np.array([not self.judge.rules or column in self.judge.rules.axes for column in range(len(self.row))])
+
     def label(self, column: int) -> str:
         return wording.in_sentence(self.variables[column].label)
 
@@ -127,9 +132,15 @@ class Case:
             "low": np.where(is_numeric, low, np.nan),
             "high": np.where(is_numeric, high, np.nan),
             "out_of_range": is_numeric & ((self.row < low) | (self.row > high)),
-            "used": [not self.judge.rules or column in self.judge.rules.axes for column in range(len(self.row))],
+            "used": self.used,
         }
         return pd.DataFrame(columns)
+
+
+@lru_cache(maxsize=1)
+def _table(study: Study, predictors: tuple[str, ...]) -> Table:
+    """Kept from one patient to the next."""
+    return Table.of(study.patients[list(predictors)])
 
 
 def value_text(variable: Variable, value: float) -> str:

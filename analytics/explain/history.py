@@ -22,7 +22,7 @@ def visits(case: Case, context: Context) -> Answer:
     chances = across_visits(case, own)
     if not (measurements := numeric_measurements(study, case.question.measurements)):
         return chances
-    record = study.patients.iloc[[position]]
+    record = study.patients.iloc[position : position + 1]
     group = next((each.name for each in study.main_groups if each.condition.holds(record)[0]), ALL)
     bands = context.ask(VisitBands(measurements=case.question.measurements), Subgroup(group=group))
     names = [each.name for each in measurements]
@@ -57,10 +57,11 @@ def _on_visits(own: pd.DataFrame, bands: pd.DataFrame, measurements: list[Variab
         f"{len(own):,} examinations over {wording.number(np.ptp(time))} years." if len(own) > 1 else "One examination."
     )
     above, below = [], []
+    names, years, *quartiles = (bands[column].to_numpy() for column in ("variable", "years", "p25", "p75"))
     for each in measurements:
-        band, values = bands[bands["variable"] == each.name], own[each.name].to_numpy()
-        if len(band) and (known := np.isfinite(values).sum()):
-            low, high = (np.interp(time, band["years"], band[end]) for end in ("p25", "p75"))
+        band, values = names == each.name, own[each.name].to_numpy()
+        if band.any() and (known := np.isfinite(values).sum()):
+            low, high = (np.interp(time, years[band], quartile[band]) for quartile in quartiles)
             above += [wording.in_sentence(each.label)] * int((values > high).sum() > known / 2)
             below += [wording.in_sentence(each.label)] * int((values < low).sum() > known / 2)
     for labels, quarter in ((above, "top"), (below, "bottom")):

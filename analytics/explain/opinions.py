@@ -29,15 +29,15 @@ def _votes(case: Case) -> Answer:
     ensemble = models[f"{ENSEMBLE}/{case.fold}"]
     said = {name: str(models[f"{name}/{case.fold}"].predict(row)[0]) for name in ensemble.learners_}
     votes = ensemble.votes(said)
-    chances = votes.groupby("class")["chance"].mean()
-    name = facts["focus"] if len(chances) == 2 else chances.idxmax()
-    prior = ensemble.prior_[case.judge.classes.index(name)]
+    classes, chances = case.judge.classes, votes["chance"].to_numpy().reshape(len(said), -1).mean(axis=0)
+    at = classes.index(facts["focus"]) if len(classes) == 2 else int(chances.argmax())
+    name, prior = classes[at], ensemble.prior_[at]
     sentence = (
         f"The class “{name}” gets {list(said.values()).count(name)} of {len(said)} votes. Trusting each by its record, "
-        f"the ensemble puts it at {wording.percent(chances[name])}, against {wording.percent(prior)} in training."
+        f"the ensemble puts it at {wording.percent(chances[at])}, against {wording.percent(prior)} in training."
     )
-    votes = votes[votes["class"] == name].reset_index(drop=True)
-    votes.insert(1, "label", votes["learner"].map(facts["voters"]))
+    votes = votes.iloc[at :: len(classes)].reset_index(drop=True)
+    votes.insert(1, "label", [facts["voters"][learner] for learner in said])
     return Answer({"votes": votes}, facts={"votes": sentence, "voted_on": name, "prior": float(prior)})
 
 
@@ -49,7 +49,8 @@ def _prototypes(case: Case) -> Answer:
     nearest = np.argsort(away, kind="stable")[:MOST_PROTOTYPES]
     positions = np.flatnonzero(training_rows(case.patients, case.fold))[model.prototypes_[nearest]]
     table = case.patients[["patient", "actual"]].iloc[positions].reset_index(drop=True)
-    differences = [_differences(case, case.table.values[position], model.metric.weights) for position in positions]
+    weights = model.metric.weights / np.maximum(pd.DataFrame(case.judge.training.values).std().to_numpy(), 1e-12)
+    differences = [_differences(case, case.table.values[position], weights) for position in positions]
     sentence = (
         f"The similarity learner lets {case.study.count(len(away))} stand for all. "
         f"The nearest of them had the outcome “{table['actual'].iloc[0]}”."
@@ -60,8 +61,7 @@ def _prototypes(case: Case) -> Answer:
 
 def _differences(case: Case, other: np.ndarray, weights: np.ndarray) -> str:
     """Where a prototype differs most from the case, among the variables that the learner's distance uses."""
-    deviations = pd.DataFrame(case.judge.training.values).std().to_numpy()
-    gaps = weights * np.nan_to_num(np.abs(other - case.row) / np.maximum(deviations, 1e-12))
+    gaps = np.nan_to_num(weights * np.abs(other - case.row))
     columns = [column for column in np.argsort(-gaps, kind="stable")[:MOST_DIFFERENCES] if gaps[column]]
     texts = [
         f"{case.label(column)} {value_text(case.variables[column], other[column])} (here {case.text(column)})"

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.core.records import records
 from analytics.explain.case import Case
 from analytics.explain.wording import FIRM, chance_text
 
@@ -14,7 +15,7 @@ def from_rules(case: Case, rules: pd.DataFrame, conditions: pd.DataFrame | None)
     says = f"The model says “{case.verdict}”"
     if conditions is None:
         return f"{says} of everyone: it found no rule worth keeping."
-    listed, tests = rules.to_dict("records"), conditions.to_dict("records")
+    listed, tests = records(rules), records(conditions)
     deciding = next((rule for rule in listed if rule["decides"]), None)
     if deciding is None:
         return f"{says}. No single rule decides, because a value that the rules test is unknown."
@@ -32,7 +33,7 @@ def from_rules(case: Case, rules: pd.DataFrame, conditions: pd.DataFrame | None)
 
 def from_influence(case: Case, influence: pd.DataFrame) -> str:
     says = f"The model says “{case.verdict}”, and has no rules to read."
-    leading = [row for row in influence.head(3).to_dict("records") if abs(row["influence"]) >= 0.001]
+    leading = [row for row in records(influence.head(3)) if abs(row["influence"]) >= 0.001]
     if not leading:
         return f"{says} No single value sways it."
     pushes: dict[str, list[str]] = {}
@@ -57,7 +58,7 @@ def on_noise(case: Case, classes: pd.DataFrame) -> str:
 
 def on_risk(case: Case, classes: pd.DataFrame) -> str:
     facts, about = case.trained.facts, case.study.about
-    name, row = case.judge.classes[case.watched], classes.to_dict("records")[case.watched]
+    name, row = case.judge.classes[case.watched], records(classes)[case.watched]
     if not row["peers"]:
         return f"No other {about.person} got this verdict, so there is no record of what follows it."
     label = wording.in_sentence(facts["target_label"])
@@ -82,7 +83,7 @@ def on_ruling_out(case: Case, classes: pd.DataFrame) -> str:
 
 
 def _unknown(case: Case) -> np.ndarray:
-    return np.flatnonzero(np.isnan(case.row) & case.values["used"].to_numpy())
+    return np.flatnonzero(np.isnan(case.row) & case.used)
 
 
 def _tests(tests: list[dict[Any, Any]]) -> str:

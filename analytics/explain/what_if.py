@@ -25,7 +25,7 @@ def across_visits(case: Case, examinations: pd.DataFrame) -> Answer:
     columns = [
         column
         for column, variable in enumerate(case.variables)
-        if case.values["used"].iloc[column]
+        if case.used[column]
         and variable.name in case.study.measurements
         and variable.categories == case.study.measurements[variable.name].categories
     ]
@@ -90,7 +90,7 @@ def _varied(case: Case) -> int:
     rows[columns, :, columns] = case.trained.tables["spreads"][["low", "high"]].to_numpy()
     scores = case.judge.scores(rows.reshape(-1, len(columns))).reshape(len(columns), 2, -1)
     swing = np.abs(scores[:, 0] - scores[:, 1]).max(axis=1)
-    return int(np.lexsort((swing, case.set_spreads > 0, swing > swing.max() / 2, case.values["used"]))[-1])
+    return int(np.lexsort((swing, case.set_spreads > 0, swing > swing.max() / 2, case.used))[-1])
 
 
 def _long(case: Case, chances: np.ndarray, **against: np.ndarray) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from analytics import Answer
 
 INK, MUTED, GRID, ACCENT, OTHERS, ALERT = "#1b2733", "#566573", "#e8ecf0", "#1f5f8b", "#8b98a5", "#b3362b"
+LINE = "#c5ced6"
 # After Okabe and Ito's colour-blind-safe palette.
 PALETTE = ("#009e73", "#e69f00", "#a8437f", "#56b4e9", "#d55e00", "#0072b2", "#7a6a00", "#333333")
 SEQUENTIAL = ((0, "#f4f8fb"), (1, ACCENT))
@@ -22,7 +23,7 @@ CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": Fals
 
 _AXIS = {
     "gridcolor": GRID,
-    "linecolor": "#c5ced6",
+    "linecolor": LINE,
     "zeroline": False,
     "automargin": True,
     "title": {"standoff": 10, "font": {"size": 13, "color": MUTED}},
@@ -38,7 +39,7 @@ _TEMPLATE = {
         "xaxis": {**_AXIS, "showgrid": False, "showline": True},
         "yaxis": {**_AXIS, "ticklabelstandoff": 6},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "hoverlabel": {"bgcolor": "white", "bordercolor": "#c5ced6", "font": {"family": FONT, "color": INK}},
+        "hoverlabel": {"bgcolor": "white", "bordercolor": LINE, "font": {"family": FONT, "color": INK}},
         "hovermode": "closest",
         "dragmode": False,
         "annotationdefaults": {"showarrow": False},

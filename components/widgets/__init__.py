@@ -8,7 +8,7 @@ from components.widgets.elements import button, graph, message
 from components.widgets.page import Page, Tab
 from components.widgets.panel import Panel
 from components.widgets.tables import Column, grid, plain_table
-from components.widgets.views import Chart, Custom, Shown, Table
+from components.widgets.views import Chart, Custom, Drawing, Shown, Table
 
 __all__ = [
     "Chart",
@@ -16,6 +16,7 @@ __all__ = [
     "Choices",
     "Column",
     "Custom",
+    "Drawing",
     "Number",
     "Page",
     "Panel",

@@ -10,7 +10,7 @@ from analytics.asking import SIMULATED
 from analytics.core import Provenance
 from components.widgets.elements import aria, data, icon, message
 from components.widgets.panel import Panel
-from components.widgets.views import Chart, Shown, View
+from components.widgets.views import Chart, Drawing, Shown, View
 
 
 def part(kind: str, panel: Any) -> dict[str, Any]:
@@ -105,7 +105,8 @@ def _method(answer: Answer) -> html.Details:
 
 def _actions(panel: Panel, view: View) -> html.Div:
     slide, shareable = view.as_slide(), not panel.question.private
-    pictures = [("Figure as SVG", "svg"), ("Figure as PNG", "png")] if isinstance(slide, Chart) else []
+    is_figure = isinstance(slide or view, Chart | Drawing)
+    pictures = [("Figure as SVG", "svg"), ("Figure as PNG", "png")] if is_figure else []
     entries = [*pictures, ("Table as CSV", "csv"), ("Table for Excel", "xlsx")]
     entries += [("Question as code", "code")] if shareable else []
     menu = html.Details(

@@ -9,6 +9,7 @@ import pandas as pd
 from dash import html
 
 from analytics import wording
+from analytics.core.records import records
 from components.widgets.elements import aria, button
 
 MOST_GRID_ROWS = 5_000
@@ -62,7 +63,7 @@ def by_position(table: pd.DataFrame) -> pd.DataFrame:
 
 def plain_table(rows: pd.DataFrame, columns: Sequence[Column]) -> html.Div:
     head = [html.Th(column.label, scope="col", className=column.alignment, title=column.help) for column in columns]
-    body = [_row(row, columns) for row in rows.to_dict("records")]
+    body = [_row(row, columns) for row in records(rows)]
     table = html.Table([html.Thead(html.Tr(head)), html.Tbody(body)], className="plain-table")
     return html.Div(table, className="table-scroll", tabIndex=0, role="group", **aria(label="Table"))
 
@@ -79,10 +80,10 @@ def grid(rows: pd.DataFrame, columns: Sequence[Column], identity: str, height: i
     """`options` are AG Grid's own. Each row carries its position as `_row`, so that a download follows the filter."""
     fields = [name for name in dict.fromkeys([*(column.field for column in columns), MOVE, LOOK]) if name in rows]
     shown = rows[fields].head(min(MOST_GRID_ROWS, MOST_GRID_CELLS // len(fields)))
-    records = shown.assign(**{POSITION: range(len(shown))}).astype(object)
+    cells = shown.assign(**{POSITION: range(len(shown))}).astype(object)
     table = dag.AgGrid(
         id=identity,
-        rowData=records.where(records.notna(), None).to_dict("records"),
+        rowData=records(cells.where(cells.notna(), None)),
         columnDefs=[_definition(column) for column in columns],
         defaultColDef={"wrapHeaderText": True, "autoHeaderHeight": True, "filterParams": {"maxNumConditions": 1}},
         getRowStyle={"styleConditions": [{"condition": "params.data.go", "style": {"cursor": "pointer"}}]},

@@ -70,6 +70,19 @@ class Chart(View):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Drawing(View):
+    """Made with `figures.svg`. It can be saved as a picture, but not pinned."""
+
+    draw: Callable[[Answer, Options], dict[str, Any]]
+
+    def as_slide(self) -> None:
+        return None
+
+    def body(self, shown: Shown) -> Any:
+        return self.draw(shown.answer, shown.options)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Table(View):
     columns: Sequence[Column] | Callable[[Answer], Sequence[Column]]
     rows: Callable[[Answer, Options], pd.DataFrame] | None = None

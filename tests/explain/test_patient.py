@@ -1,6 +1,7 @@
+import re
+
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import norm
@@ -13,9 +14,8 @@ from analytics.explain.uncertainty import visit_spread
 from analytics.explain.wording import chance_text
 from analytics.models.learner import Learner
 from analytics.study import About, Study, Variable
-from components.figures.style import finished
 from components.pages.patient.case import PATIENT
-from components.widgets import Chart, Shown
+from components.widgets import Drawing, Shown
 
 ALL_PARTS = ["why", "visits", "what_if", "similar", "opinions"]
 ONE_RULE = {"max_conditions": 1}
@@ -222,12 +222,11 @@ def test_every_card_can_be_drawn(request, study, fields):
     study = request.getfixturevalue(study)
     answer = explain(study, **fields)
     for view in (view for view in PATIENT.views if view.table in answer.tables):
-        assert view.body(Shown(answer, {}, study, PATIENT.name)) is not None
+        body = view.body(Shown(answer, PATIENT.options, study, PATIENT.name))
+        assert body is not None
+        if isinstance(view, Drawing):
+            assert not re.search(r"\b(nan|inf)\b", str(body), re.IGNORECASE)
         assert "nan" not in PATIENT.sentence(view, answer, {}).split()
-        if isinstance(view, Chart):
-            ready = finished(view.draw(answer, {}))
-            assert go.Figure(ready["data"], ready["layout"] | {"template": {}}).data
-            assert "<b>" not in str(ready)
 
 
 @pytest.mark.parametrize(

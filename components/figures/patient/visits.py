@@ -4,96 +4,100 @@ import math
 from itertools import cycle
 from typing import Any
 
+import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from analytics import Answer
-from components.figures.patient.drawing import drawn, scatter, titled
+from analytics.explain.wording import short
+from components.figures import svg
+from components.figures.patient.shared import DOTTED, numbered, tick_text
 from components.figures.style import ALERT, INK, MUTED, faded, group_colour
 from components.widgets.views import Options
 
 COLUMNS = 2
-ROW_HEIGHT = 190
+ROW_HEIGHT, PLOT_HEIGHT = 186, 132
+BANDS = (("Middle 80%", "p10", "p90", 0.15), ("Middle 50%", "p25", "p75", 0.25))
+Columns = dict[str, list[float]]
 
 
-def visit_lines(answer: Answer, _: Options) -> go.Figure:
-    measurements, events = answer.facts["measurements"], answer.tables["events"]
+def visit_lines(answer: Answer, _: Options) -> svg.Shape:
+    measurements, events = answer.facts["measurements"], _events(answer.tables["events"])
     colour = group_colour(answer.facts["band_group"], answer.provenance.groups)
-    columns = min(COLUMNS, len(measurements))
-    rows = math.ceil(len(measurements) / columns)
-    times = [0, 0.1, *events["years"], *answer.tables["visits"]["years"], *answer.tables["bands"]["years"]]
-    margin = 0.02 * (max(times) - min(times))
-    traces: list[dict[str, Any]] = []
-    layout: dict[str, Any] = {"annotations": [], "shapes": []}
-    for position, measurement in enumerate(measurements):
-        suffix = str(position + 1) if position else ""
-        x, y = f"x{suffix}", f"y{suffix}"
-        own, band = (_of(answer.tables[table], measurement["name"]) for table in ("visits", "bands"))
-        traces += [
-            trace | {"xaxis": x, "yaxis": y, "showlegend": not position, "legendgroup": trace["name"]}
-            for trace in _traces(own, band, colour, answer)
+    shapes, top = svg.legend(
+        [
+            (f"This {answer.facts['person']}", INK, 1.8, None),
+            (f"Median: {answer.facts['band_label']}", colour, 1.5, None),
+            *((name, faded(colour, 1.5 * opacity), 10, None) for name, _, _, opacity in BANDS),
+            *((name, ALERT, 1.5, dashes) for _, name, dashes in events),
         ]
-        title = "Years since entry" if position >= len(measurements) - columns else ""
-        layout[f"xaxis{suffix}"] = titled(title, range=[min(times) - margin, max(times) + margin])
-        layout[f"yaxis{suffix}"] = {"showgrid": False}
-        heading = {"text": measurement["title"], "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-        layout["annotations"].append(heading | {"xref": f"{x} domain", "yref": f"{y} domain", "font": {"weight": 600}})
-        layout["shapes"] += [_threshold(cut, x, y) for cut in measurement["cuts"]]
-        layout["shapes"] += [line | {"showlegend": not position} for line in _event_lines(events, x, y)]
-    grid = {"rows": rows, "columns": columns, "pattern": "independent", "xgap": 0.14, "ygap": 0.3}
-    legend = {"y": 1 + 0.16 / rows, "traceorder": "normal"}
-    return drawn(traces, 110 + ROW_HEIGHT * rows, grid=grid, legend=legend, **layout)
+    )
+    visits, bands = (_columns(answer.tables[name]) for name in ("visits", "bands"))
+    times = np.r_[0, 0.1, [years for years, _, _ in events], visits["years"], bands["years"]]
+    columns, readings = min(COLUMNS, len(measurements)), []
+    for position, measurement in enumerate(measurements):
+        own, band = (_of(table, measurement["name"]) for table in (visits, bands))
+        left, upper = svg.WIDTH / columns * (position % columns), top + 28 + ROW_HEIGHT * (position // columns)
+        x = svg.Scale.around(times, left + 46, left + svg.WIDTH / columns - 34, 0.02)
+        y = svg.Scale.around(own["value"] + band["p10"] + band["p90"] + measurement["cuts"], upper + PLOT_HEIGHT, upper)
+        title, is_lowest = svg.lines_of(measurement["title"], 96 // columns, 1), position >= len(measurements) - columns
+        shapes += [
+            svg.text(x.start, upper - 12, title, "start", fontWeight=600),
+            *svg.x_axis(x, y.start, numbered(x), "Years since entry" * is_lowest),
+            *(svg.text(x.start - 6, y(at), label, "end", fill=MUTED) for at, label in numbered(y, 5).items()),
+            *_group(band, x, y, colour),
+            *_thresholds(measurement["cuts"], x, y),
+            *(svg.line([(x(years), y.start), (x(years), y.stop)], ALERT, 1.5, dashes) for years, _, dashes in events),
+            svg.line(points := _placed(own, "value", x, y), INK, 1.8),
+            svg.dots(points, INK, 5),
+        ]
+        readings += _readings(own, band, x, y)
+    return svg.drawing(top + ROW_HEIGHT * math.ceil(len(measurements) / columns) + 16, shapes, readings)
 
 
-def _of(table: pd.DataFrame, name: str) -> dict[Any, list[Any]]:
-    return table[table["variable"].to_numpy() == name].to_dict("list")
+def _columns(table: pd.DataFrame) -> dict[Any, np.ndarray]:
+    return {name: column.to_numpy() for name, column in table.items()}
 
 
-def _traces(own: dict, band: dict, colour: str, answer: Answer) -> list[dict[str, Any]]:
-    years = band["years"]
+def _of(table: dict[str, np.ndarray], variable: str) -> Columns:
+    own = table["variable"] == variable
+    return {name: column[own].tolist() for name, column in table.items()}
+
+
+def _placed(table: Columns, column: str, x: svg.Scale, y: svg.Scale) -> list[tuple[float, float]]:
+    return list(zip(map(x, table["years"]), map(y, table[column]), strict=True))
+
+
+def _group(band: Columns, x: svg.Scale, y: svg.Scale, colour: str) -> list[svg.Shape]:
     areas = [
-        scatter(years + years[::-1], band[low] + band[high][::-1], "lines", name=name, fill="toself")
-        | {"fillcolor": faded(colour, opacity), "line": {"width": 0}}
-        for name, low, high, opacity in (("Middle 80%", "p10", "p90", 0.13), ("Middle 50%", "p25", "p75", 0.22))
+        svg.area(_placed(band, low, x, y) + _placed(band, high, x, y)[::-1], faded(colour, opacity))
+        for _, low, high, opacity in BANDS
     ]
-    median = scatter(
-        years,
-        band["median"],
-        "lines",
-        name=f"Median: {answer.facts['band_label']}",
-        line={"color": colour, "width": 1.5},
-        customdata=band["patients"],
-        hovertemplate="Median %{y:.4~g} at year %{x:.3~g} (n = %{customdata:,})<extra></extra>",
-    )
-    line = scatter(
-        own["years"],
-        own["value"],
-        "lines+markers",
-        name=f"This {answer.facts['person']}",
-        line={"color": INK, "width": 1.8},
-        marker={"size": 5},
-        hovertemplate="%{y:.4~g} at year %{x:.1f}<extra></extra>",
-    )
-    return [*areas, median, line]
+    return [*areas, svg.line(_placed(band, "median", x, y), colour, 1.5)]
 
 
-def _threshold(cut: float, x: str, y: str) -> dict[str, Any]:
-    label = {
-        "text": f"{cut:g}",
-        "textposition": "end",
-        "yanchor": "top",
-        "padding": 1,
-        "font": {"size": 10, "color": MUTED},
-    }
-    ends = {"xref": f"{x} domain", "x0": 0, "x1": 1, "yref": y, "y0": cut, "y1": cut}
-    return {"type": "line", **ends, "line": {"color": MUTED, "width": 1, "dash": "dot"}, "label": label}
+def _thresholds(cuts: list[float], x: svg.Scale, y: svg.Scale) -> list[svg.Shape]:
+    """A label that would touch the one below it is raised."""
+    shapes, taken = [], math.inf
+    for cut in sorted(cuts):
+        taken = min(y(cut), taken - 10)
+        shapes += [
+            svg.line([(x.start, y(cut)), (x.stop, y(cut))], MUTED, dashes=DOTTED),
+            svg.text(x.stop + 3, taken, tick_text(cut), "start", fill=MUTED, fontSize=10),
+        ]
+    return shapes
 
 
-def _event_lines(events: pd.DataFrame, x: str, y: str) -> list[dict[str, Any]]:
-    """Events at one time share a line, which takes the shortest of their labels."""
-    labels = dict(sorted(zip(events["years"], events["label"], strict=True), key=lambda event: -len(event[1])))
+def _readings(own: Columns, band: Columns, x: svg.Scale, y: svg.Scale) -> list[tuple[float, float, str]]:
+    visits = zip(own["years"], own["value"], strict=True)
+    medians = zip(band["years"], band["median"], band["patients"], strict=True)
     return [
-        {"type": "line", "xref": x, "x0": years, "x1": years, "yref": f"{y} domain", "y0": 0, "y1": 1}
-        | {"line": {"color": ALERT, "width": 1.5, "dash": dash}, "name": f"{label}, year {years:.1f}"}
-        for (years, label), dash in zip(sorted(labels.items()), cycle(("solid", "dash", "dashdot", "longdash")))
+        *((x(at), y(value), f"{short(value)} at year {at:.1f}") for at, value in visits),
+        *((x(at), y(value), f"Median {short(value)} at year {at:.3g} (n = {n:,.0f})") for at, value, n in medians),
     ]
+
+
+def _events(events: pd.DataFrame) -> list[tuple[float, str, Any]]:
+    """Each line's time, name and dashes. Events at one time share a line, which takes the shortest of their labels."""
+    labels = dict(sorted(zip(events["years"], events["label"], strict=True), key=lambda event: -len(event[1])))
+    dashed = zip(sorted(labels.items()), cycle((None, "6 4", "8 3 2 3", "12 4")))
+    return [(years, f"{label}, year {years:.1f}", dashes) for (years, label), dashes in dashed]

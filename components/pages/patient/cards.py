@@ -4,20 +4,24 @@ from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from analytics import Answer, Study, wording
+from analytics.core.records import records
 from analytics.explain.wording import chance_text
 from components import address
+from components.figures import svg
 from components.figures.patient import chances
 from components.figures.patient.conditions import condition_strips
-from components.figures.patient.others import similarity_map, vote_bars
+from components.figures.patient.similar import similarity_map
 from components.figures.patient.verdict import influences, noise_and_risk
 from components.figures.patient.visits import visit_lines
+from components.figures.patient.votes import vote_bars
 from components.pages.patient.moves import step_to
-from components.widgets import Chart, Choice, Choices, Column, Table, Toggle, options
+from components.widgets import Choice, Choices, Column, Drawing, Table, Toggle, options
 from components.widgets.controls import Control, Settings
 from components.widgets.views import Options
+
+MAGNIFICATIONS = {times: f"×{times}" for times in (1, 2, 4)}
 
 
 def _fact(name: str) -> Callable[[Answer, Options], str]:
@@ -34,7 +38,7 @@ def _rule_rows(answer: Answer, _: Options) -> pd.DataFrame:
             "go": rule["filter"] and address.go(where=rule["filter"]),
             "look": "deciding" if rule["decides"] else "",
         }
-        for rule in answer.tables["rules"].to_dict("records")
+        for rule in records(answer.tables["rules"])
     ]
     return pd.DataFrame(rows)
 
@@ -54,7 +58,7 @@ def _class_rows(answer: Answer, _: Options) -> pd.DataFrame:
             "status": "Ruled out" if row["ruled_out"] else "Open",
         }
 
-    return pd.DataFrame([row | texts(row) for row in answer.tables["classes"].to_dict("records")])
+    return pd.DataFrame([row | texts(row) for row in records(answer.tables["classes"])])
 
 
 def _class_columns(answer: Answer) -> list[Column]:
@@ -78,8 +82,9 @@ def _varied(answer: Answer) -> list[Control]:
     return [Choice("vary", "Change", labels, placeholder=labels[answer.facts["varied"]])]
 
 
-def _map(answer: Answer, chosen: Options) -> go.Figure:
-    return similarity_map(answer, chosen, partial(step_to, answer))
+def _map(answer: Answer, chosen: Options) -> svg.Shape:
+    magnify = chosen["magnify"] if chosen["magnify"] in MAGNIFICATIONS else 1
+    return similarity_map(answer, magnify, partial(step_to, answer))
 
 
 def _prototype_rows(answer: Answer, _: Options) -> pd.DataFrame:
@@ -87,14 +92,14 @@ def _prototype_rows(answer: Answer, _: Options) -> pd.DataFrame:
     return table.assign(go=[step_to(answer, identifier) for identifier in table["patient"]])
 
 
-VERDICT = Chart(
+VERDICT = Drawing(
     name="verdict",
     title=lambda answer: f"{answer.facts['target_label']}: why does the model say “{answer.facts['verdict']}”?",
     table="classes",
     sentence=_fact("paragraph"),
     draw=noise_and_risk,
 )
-CONDITIONS = Chart(
+CONDITIONS = Drawing(
     name="conditions",
     title="How firmly does each condition hold?",
     table="conditions",
@@ -105,7 +110,7 @@ CONDITIONS = Chart(
 CARDS = [
     VERDICT,
     CONDITIONS,
-    Chart(
+    Drawing(
         name="influence",
         title="Which values sway the model?",
         table="influence",
@@ -135,7 +140,7 @@ CARDS = [
         columns=_class_columns,
         hint="Both the chance of the verdict and the risk must be below the level, and the risk clearly below usual.",
     ),
-    Chart(
+    Drawing(
         name="visits",
         title="How did the measurements move, against the group?",
         table="visits",
@@ -144,7 +149,7 @@ CARDS = [
         controls=lambda _: [Choices("measurements", "Measurements", _measurements, "The usual ones")],
         hint="Dotted lines are clinical thresholds and red lines are events. Later bands hold only those who stayed.",
     ),
-    Chart(
+    Drawing(
         name="by-visit",
         title="How would the verdict move across the visits?",
         table="by_visit",
@@ -152,7 +157,7 @@ CARDS = [
         draw=chances.across_visits,
         hint="The model learnt from entry values, so this shows its reading of each visit, and is not a forecast.",
     ),
-    Chart(
+    Drawing(
         name="by-value",
         title="What if one value were different?",
         table="by_value",
@@ -161,23 +166,26 @@ CARDS = [
         controls=_varied,
         hint="This is how the model reacts. It does not show what treating the value would do.",
     ),
-    Chart(
+    Drawing(
         name="by-uncertainty",
         title="What if the measurements were less certain?",
         table="by_uncertainty",
         sentence=_fact("by_uncertainty"),
         draw=chances.against_uncertainty,
     ),
-    Chart(
+    Drawing(
         name="map",
         title="Who is most alike, and what happened to them?",
         table="neighbours",
         sentence=_fact("similar"),
         draw=_map,
-        controls=lambda _: [Toggle("neighbours", "Zoom to the nearest", {n: str(n) for n in (10, 25, 50, 100)})],
-        hint="Each zoom fits the map again. Drag to magnify, double-click to go back, and click a point to open it.",
+        controls=lambda _: [
+            Toggle("neighbours", "Map the nearest", {n: str(n) for n in (10, 25, 50, 100)}),
+            Toggle("magnify", "Magnify", MAGNIFICATIONS),
+        ],
+        hint="The map is fitted to the patients on it. Click a point to open that patient.",
     ),
-    Chart(name="votes", title="How do other models vote?", table="votes", sentence=_fact("votes"), draw=vote_bars),
+    Drawing(name="votes", title="How do other models vote?", table="votes", sentence=_fact("votes"), draw=vote_bars),
     Table(
         name="prototypes",
         title="Which prototypes are nearest?",

@@ -29,6 +29,7 @@ PATIENT = CasePanel(
     name=CASE,
     question=Patient,
     defaults=lambda study: {"uncertainty": "visits" if study.measurements else "range"},
+    options={"magnify": 1},
     controls=[
         Toggle(
             "uncertainty",

@@ -3,14 +3,15 @@
 import json
 from typing import Any
 
-import dash_bootstrap_components as dbc
 from dash import html
 
 from analytics import Answer, wording
+from analytics.core.records import records
 from analytics.explain.wording import short
 from components.pages.patient.moves import case_settings, scope_of, step_to
 from components.widgets import Shown, button, go
 from components.widgets.elements import aria, data, icon
+from components.widgets.markup import element
 from components.widgets.views import Options
 
 MOST_IN_VIEW = 12
@@ -31,7 +32,7 @@ def sentence(answer: Answer, _: Options) -> str:
 
 def record(shown: Shown) -> html.Div:
     answer, facts = shown.answer, shown.answer.facts
-    rows = answer.tables["values"].to_dict("records")
+    rows = records(answer.tables["values"])
     in_view = sorted(rows, key=lambda row: not row["used"])[:MOST_IN_VIEW]
     rest = [row for row in rows if row not in in_view]
     fields = [_field(row, answer) for row in rows if row in in_view]
@@ -75,9 +76,9 @@ def _stepper(answer: Answer) -> html.Div:
 def _field(row: dict[Any, Any], answer: Answer) -> html.Div:
     label = f"{row['label']} ({row['unit']})" if row["unit"] else row["label"]
     if categories := answer.facts["categories"].get(row["variable"]):
-        choices: Any = [{"label": name or "unknown", "value": name} for name in ("", *categories)]
-        select = dbc.Select(choices, row["value"], size="sm")
-        inputs = [html.Label([html.Span(label, className="visually-hidden"), select], **data(role="value"))]
+        choices = [element("option", name or "unknown", value=name) for name in ("", *categories)]
+        named = aria(label=label) | data(role="value")
+        inputs = [element("select", choices, value=row["value"], className="form-select form-select-sm", **named)]
     else:
         own = answer.provenance.question["spreads"].get(row["variable"])
         inputs = [
@@ -103,7 +104,6 @@ def _field(row: dict[Any, Any], answer: Answer) -> html.Div:
     )
 
 
-def _input(label: str, value: str, placeholder: str, role: str) -> html.Label:
-    # Without the debounce, an answer that arrives would wipe out what is half typed.
-    box = dbc.Input(value=value, placeholder=placeholder, size="sm", autocomplete="off", debounce=True)
-    return html.Label([html.Span(label, className="visually-hidden"), box], **data(role=role))
+def _input(label: str, value: str, placeholder: str, role: str) -> Any:
+    look = {"className": "form-control form-control-sm", "placeholder": placeholder, "autoComplete": "off"}
+    return element("input", value=value, **look, **aria(label=label), **data(role=role))
