@@ -9,6 +9,7 @@ from analytics.core import Answer, Context, Note
 from analytics.errors import UserError
 from analytics.explain import history, neighbours, opinions, reasons, what_if
 from analytics.explain.case import Case
+from analytics.explain.outcome import real_outcome
 from analytics.explain.patient import Patient
 from analytics.explain.wording import short
 
@@ -35,8 +36,11 @@ def explained(question: Patient, context: Context, trained: Answer) -> Answer:
         Note(text=part.headline, level="info" if len(tables) > 1 else "caution") for part in parts if part.headline
     ]
     facts = {name: trained.facts[name] for name in ("target_label", "classes", "focus", "learner", "beats_guessing")}
+    outcome, doubts = real_outcome(case)
     facts |= {
+        "outcome": outcome,
         "verdict": case.verdict,
+        "has_visits": bool(study.measurements),
         "person": study.about.person,
         "is_exact": case.judge.is_exact,
         "categories": {each.name: list(each.categories) for each in case.variables if not each.is_numeric},
@@ -46,7 +50,7 @@ def explained(question: Patient, context: Context, trained: Answer) -> Answer:
     return Answer(
         tables=tables,
         headline=f"The model's verdict on {wording.in_sentence(facts['target_label'])} is “{case.verdict}”.",
-        notes=(*_notes(case), *notes),
+        notes=(*doubts, *_notes(case), *notes),
         facts=facts,
         patient_level=tuple(
             tables if case.position is not None else (name for part in parts for name in part.patient_level)
@@ -89,9 +93,6 @@ def _notes(case: Case) -> list[Note]:
             f"{case.variables[column].label} of {case.text(column)} is outside the study's range ({low} to {high}), "
             "so the model has seen nobody like this."
         )
-        notes.append(Note(text=text, level="caution"))
-    if case.position is not None and case.patients["actual"].array.codes[case.position] < 0:
-        text = "This outcome is unknown. If that is because it was already present at entry, the verdict doesn't apply."
         notes.append(Note(text=text, level="caution"))
     if case.question.uncertainty == "fitted":
         share = case.trained.facts["fitted_shares"][case.fold]

@@ -5,10 +5,12 @@ import pandas as pd
 
 from analytics import wording
 from analytics.core import Answer, Context
+from analytics.core.records import records
 from analytics.explain.bands import VisitBands, numeric_measurements
 from analytics.explain.case import Case
+from analytics.explain.outcome import events_of
 from analytics.explain.what_if import across_visits
-from analytics.study import ALL, HAPPENED, Study, Subgroup, Variable
+from analytics.study import ALL, Subgroup, Variable
 
 
 def visits(case: Case, context: Context) -> Answer:
@@ -32,7 +34,7 @@ def visits(case: Case, context: Context) -> Answer:
         "value": own[names].to_numpy(float).T.ravel(),
     }
     is_followed = any(each.time[position] > 0 for each in study.events.values())
-    tables = {"visits": pd.DataFrame(columns).dropna(), "events": _events(study, position)}
+    tables = {"visits": pd.DataFrame(columns).dropna(), "events": events_of(study, position)}
     sentences = _on_visits(own, bands.tables["bands"], measurements), _on_events(tables["events"], is_followed)
     facts = {
         "history": " ".join(sentences),
@@ -41,12 +43,6 @@ def visits(case: Case, context: Context) -> Answer:
         "band_label": f"{bands.provenance.subgroup}, n = {bands.provenance.patients:,}",
     }
     return Answer(tables | bands.tables | chances.tables, facts=facts | chances.facts)
-
-
-def _events(study: Study, position: int) -> pd.DataFrame:
-    happened = [each for each in study.events.values() if each.status[position] == HAPPENED]
-    rows = [(each.name, each.label, float(each.time[position])) for each in happened]
-    return pd.DataFrame(sorted(rows, key=lambda row: row[2]), columns=["event", "label", "years"])
 
 
 def _on_visits(own: pd.DataFrame, bands: pd.DataFrame, measurements: list[Variable]) -> str:
@@ -72,5 +68,6 @@ def _on_visits(own: pd.DataFrame, bands: pd.DataFrame, measurements: list[Variab
 def _on_events(events: pd.DataFrame, is_followed: bool) -> str:
     if events.empty:
         return "No event was recorded." if is_followed else "There was no follow-up for events."
-    dated = [f"{wording.in_sentence(row.label)} (year {wording.number(row.years)})" for row in events.itertuples()]
+    named = [row for row in records(events) if not row["implied"]]
+    dated = [f"{wording.in_sentence(row['label'])} (year {wording.number(row['years'])})" for row in named]
     return f"Events: {wording.listing(dated)}."

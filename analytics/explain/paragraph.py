@@ -78,7 +78,7 @@ def on_risk(case: Case, classes: pd.DataFrame) -> str:
 def on_ruling_out(case: Case, classes: pd.DataFrame) -> str:
     limit = f"{100 * case.question.rule_out:g}%"
     if not (names := [f"“{name}”" for name in classes["class"][classes["ruled_out"]]]):
-        return f"No class can be ruled out at the {limit} level."
+        return f"No outcome can be ruled out at the {limit} level."
     return f"{wording.listing(names)} can be ruled out at the {limit} level."
 
 

@@ -52,8 +52,12 @@ def show_subgroup(scope: str) -> list[Any]:
 def _group(study: Study, subgroup: Subgroup, name: str) -> html.Button:
     group = study.groups.get(name)
     members = int(subgroup.in_group(name).members(study).sum())
+    everyone = ALL if not subgroup.where else "Any group" if study.groups else "Filtered"
     return button(
-        [html.Span(name, className="name"), html.Span(f"{members:,}", className="count")],
+        [
+            html.Span(name if group else everyone, className="name"),
+            html.Span(f"{members:,}", className="count"),
+        ],
         go(group=name),
         "chip finer" if group and group.parent else "chip",
         title=group.label if group else f"All {study.about.people}",
@@ -70,10 +74,17 @@ def _filter(label: str, text: str) -> html.Button:
 def _attrition(study: Study, subgroup: Subgroup) -> list[Any]:
     attrition = subgroup.attrition(study)
     if subgroup.is_everyone:
-        return [html.Strong(f"All {study.count(attrition.start)}."), " Nobody is left out."]
+        return [html.Strong(f"All {study.count(attrition.start)}."), " Nobody is left out.", _key(study, "")]
     named = "" if subgroup.group == ALL else f"{study.group(subgroup.group).label}: "
     losses = "; ".join(
         f"{loss.no:,} not {loss.step}" + (f", and {loss.unknown:,} unknown" if loss.unknown else "")
         for loss in attrition.losses
     )
-    return [html.Strong(f"{named}{attrition.remaining:,} of {study.count(attrition.start)}."), f" Left out: {losses}."]
+    kept = html.Strong(f"{named}{attrition.remaining:,} of {study.count(attrition.start)}.")
+    return [kept, f" Left out: {losses}.", _key(study, "" if subgroup.group == ALL else subgroup.group)]
+
+
+def _key(study: Study, parent: str) -> html.Span:
+    """Spells out the groups one level down, since a touch screen shows no chip's title."""
+    groups = [each for each in study.groups.values() if each.parent == parent and each.name not in each.label]
+    return html.Span(" · ".join(f"{each.name}: {each.label}" for each in groups), className="key")

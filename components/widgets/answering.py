@@ -4,10 +4,14 @@ import json
 import logging
 import threading
 import time
+import zlib
+from collections import UserDict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import orjson
+import pandas as pd
 from cachetools import LRUCache
 from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, State, no_update
 from plotly.io.json import to_json_plotly
@@ -26,8 +30,9 @@ from components.widgets.views import Shown
 log = logging.getLogger(__name__)
 
 FAULT = "CohortLens could not show this. The fault is ours, and the server's log has the details."
-# Building figures takes far longer than reading their answer from the cache, so finished panels are kept as JSON.
-_finished: LRUCache[str, bytes] = LRUCache(maxsize=32_000_000, getsizeof=len)
+# Building figures takes far longer than reading their answer from the cache, so finished panels are kept as JSON, each
+# with whether it was drawn from patients' own rows.
+_finished: LRUCache[str, tuple[str, bool]] = LRUCache(maxsize=32_000_000, getsizeof=lambda kept: len(kept[0]))
 _lock = threading.Lock()
 
 
@@ -63,30 +68,10 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
         study = wanted.address.study()
         if not sent.get("hasForm") and "job" not in sent:
             drawn = [packed(_form(wanted, study, each)) for each in (wanted.panel.controls, wanted.panel.expert)]
-            status["form"] = hash(to_json_plotly(drawn)) % 2**53
+            status["form"] = zlib.crc32(to_json_plotly(drawn).encode())
             forms = forms if status["form"] == sent.get("form") else drawn
-        key = json.dumps([study.fingerprint, sent["panel"], sent["query"], sent["preset"]])
-        with _lock:
-            kept = _finished.get(key)
-        if kept:
-            return [*forms, orjson.loads(kept), status | {"cached": True}]
-        asked = wanted.asked()
-        if sent.get("cancel"):
-            cancel(sent["job"])
-        match request(study, asked.question, asked.subgroup, again=sent.get("again", False)):
-            case Stopped(reason=reason):
-                return [*forms, packed(stopped(reason)), status]
-            case Working() as job:
-                progress = {"state": "working", "job": job.key, "share": job.share, "doing": job.doing}
-                return [*forms, _so_far(asked, job, sent), status | progress]
-            case answer:
-                body = _cards(asked, answer)
-                if asked.question.private or any(view.table in answer.patient_level for view in asked.panel.views):
-                    web.audit("opened patient-level data", study.about.title)
-                elif len(text := to_json_plotly(body).encode()) < _finished.maxsize:
-                    with _lock:
-                        _finished[key] = text
-                return [*forms, body, status | {"cached": answer.cached}]
+        body, progress = _body(wanted, study, sent)
+        return [*forms, body, status | progress]
     except NotEnoughData as error:
         return [*forms, packed(message(str(error))), status]
     except UserError as error:
@@ -104,6 +89,55 @@ def _form(wanted: PanelRequest, study: Study, controls: Sequence[Control]) -> li
     except (UserError, KeyError, TypeError):
         # A hand-edited address can hold anything. The question names the mistake, above the standard form.
         return [control.render(panel.name, study, panel.settings(study, {})) for control in controls]
+
+
+def _body(wanted: PanelRequest, study: Study, sent: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """With what the status should add."""
+    key = json.dumps([study.fingerprint, sent["panel"], sent["query"], sent["preset"]])
+    with _lock:
+        kept = _finished.get(key)
+    if kept:
+        _audit(study, shows_patients=kept[1])
+        return orjson.loads(kept[0]), {"cached": True}
+    asked = wanted.asked()
+    if sent.get("cancel"):
+        cancel(sent["job"])
+    match request(study, asked.question, asked.subgroup, again=sent.get("again", False)):
+        case Stopped(reason=reason):
+            return packed(stopped(reason)), {}
+        case Working() as job:
+            progress = {"state": "working", "job": job.key, "share": job.share, "doing": job.doing}
+            return _so_far(asked, job, sent), progress
+        case answer:
+            return _finish(asked, answer, key), {"cached": answer.cached}
+
+
+def _finish(asked: Asked, answer: Answer, key: str) -> Any:
+    tables = _Watched(answer.tables)
+    body = _cards(asked, replace(answer, tables=tables))  # type: ignore[arg-type]
+    shows_patients = asked.question.private or not tables.read.isdisjoint(answer.patient_level)
+    _audit(asked.study, shows_patients=shows_patients)
+    if not asked.question.private and len(text := to_json_plotly(body)) < _finished.maxsize:
+        with _lock:
+            _finished[key] = text, shows_patients
+    return body
+
+
+class _Watched(UserDict[str, pd.DataFrame]):
+    """An answer's tables, which notes those that are read."""
+
+    def __init__(self, tables: Mapping[str, pd.DataFrame]) -> None:
+        super().__init__(tables)
+        self.read: set[str] = set()
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        self.read.add(name)
+        return super().__getitem__(name)
+
+
+def _audit(study: Study, *, shows_patients: bool) -> None:
+    if shows_patients:
+        web.audit("opened patient-level data", study.about.title)
 
 
 def _cards(asked: Asked, answer: Answer, *, complete: bool = True) -> Any:

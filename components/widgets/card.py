@@ -105,7 +105,7 @@ def _method(answer: Answer) -> html.Details:
 
 def _actions(panel: Panel, view: View) -> html.Div:
     slide, shareable = view.as_slide(), not panel.question.private
-    is_figure = isinstance(slide or view, Chart | Drawing)
+    is_figure = isinstance(view, Drawing) or isinstance(slide, Chart)
     pictures = [("Figure as SVG", "svg"), ("Figure as PNG", "png")] if is_figure else []
     entries = [*pictures, ("Table as CSV", "csv"), ("Table for Excel", "xlsx")]
     entries += [("Question as code", "code")] if shareable else []

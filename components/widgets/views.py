@@ -71,12 +71,14 @@ class Chart(View):
 
 @dataclass(frozen=True, kw_only=True)
 class Drawing(View):
-    """Made with `figures.svg`. It can be saved as a picture, but not pinned."""
+    """Made with `figures.svg`. It can be saved as a picture."""
 
     draw: Callable[[Answer, Options], dict[str, Any]]
+    slide: Chart | None = None
+    """What stands for it in a report."""
 
-    def as_slide(self) -> None:
-        return None
+    def as_slide(self) -> View | None:
+        return self.slide
 
     def body(self, shown: Shown) -> Any:
         return self.draw(shown.answer, shown.options)

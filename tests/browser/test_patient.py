@@ -1,7 +1,12 @@
 import csv
 import io
+import json
+import re
+from xml.etree import ElementTree
 
 from playwright.sync_api import expect
+
+from components.figures.svg import WIDTH
 
 
 def card(page, name):
@@ -91,3 +96,35 @@ def test_a_row_of_the_subgroup_opens_its_patient(dashboard, simulated):
     page.get_by_role("gridcell", name=identifier, exact=True).click()
     expect(page.get_by_role("heading", name=f"Man {identifier}")).to_be_visible(timeout=90_000)
     assert identifier not in page.url
+
+
+def test_drawings_are_read_followed_and_saved(dashboard):
+    page = dashboard.open("/patient?explainer.show=similar")
+    drawing = card(page, "map").locator(".drawing")
+    drawing.scroll_into_view_if_needed()
+    x, y, reading, _ = json.loads(drawing.get_attribute("data-readings"))[-1]
+    scale = drawing.bounding_box()["width"] / WIDTH
+    drawing.hover(position={"x": x * scale, "y": y * scale})
+    expect(page.locator(".reading")).to_have_text(reading)
+    drawing.click(position={"x": x * scale, "y": y * scale})
+    expect(card(page, "record").locator("h2")).to_have_text(f"Man {reading.split(':')[0]}")
+
+    saved = {}
+    for kind in ("SVG", "PNG"):
+        card(page, "map").get_by_text("Export").click()
+        with page.expect_download() as download:
+            card(page, "map").get_by_text(f"Figure as {kind}").click()
+        saved[kind] = download.value.path().read_bytes()
+    words = " ".join(ElementTree.fromstring(saved["SVG"]).itertext())
+    assert "Who is most alike" in words
+    assert "This man" in words
+    assert saved["PNG"].startswith(b"\x89PNG")
+
+
+def test_the_form_and_the_patient_outlive_a_change_of_tab_or_group(dashboard):
+    page = dashboard.open("/patient")
+    for button in ("What if", "RG", "Why", "NG", "RG"):
+        page.get_by_role("button", name=re.compile(rf"^{button}\b")).click()
+        dashboard.settle()
+        expect(page.get_by_role("slider")).to_be_visible()
+        expect(card(page, "record").locator(".place")).to_contain_text("1 of ")

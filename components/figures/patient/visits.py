@@ -1,13 +1,15 @@
 """A small chart for each measurement: the patient's line, the group's bands, thresholds and events."""
 
 import math
-from itertools import cycle
+from itertools import cycle, groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analytics import Answer
+from analytics.core.records import records
 from analytics.explain.wording import short
 from components.figures import svg
 from components.figures.patient.shared import DOTTED, numbered, tick_text
@@ -97,7 +99,8 @@ def _readings(own: Columns, band: Columns, x: svg.Scale, y: svg.Scale) -> list[t
 
 
 def _events(events: pd.DataFrame) -> list[tuple[float, str, Any]]:
-    """Each line's time, name and dashes. Events at one time share a line, which takes the shortest of their labels."""
-    labels = dict(sorted(zip(events["years"], events["label"], strict=True), key=lambda event: -len(event[1])))
-    dashed = zip(sorted(labels.items()), cycle((None, "6 4", "8 3 2 3", "12 4")))
-    return [(years, f"{label}, year {years:.1f}", dashes) for (years, label), dashes in dashed]
+    """Each line's time, name and dashes. Events at one time share a line."""
+    named = [row for row in records(events) if not row["implied"]]
+    together = [(years, "; ".join(row["label"] for row in rows)) for years, rows in groupby(named, itemgetter("years"))]
+    dashed = zip(together, cycle((None, "6 4", "8 3 2 3", "12 4")))
+    return [(years, f"Year {years:.1f}: {labels}", dashes) for (years, labels), dashes in dashed]

@@ -13,11 +13,11 @@ from components.figures import svg
 from components.figures.patient import chances
 from components.figures.patient.conditions import condition_strips
 from components.figures.patient.similar import similarity_map
-from components.figures.patient.verdict import influences, noise_and_risk
+from components.figures.patient.verdict import influences, risk_alone, risk_and_noise
 from components.figures.patient.visits import visit_lines
 from components.figures.patient.votes import vote_bars
 from components.pages.patient.moves import step_to
-from components.widgets import Choice, Choices, Column, Drawing, Table, Toggle, options
+from components.widgets import Chart, Choice, Choices, Column, Drawing, Table, Toggle, options
 from components.widgets.controls import Control, Settings
 from components.widgets.views import Options
 
@@ -46,7 +46,7 @@ def _rule_rows(answer: Answer, _: Options) -> pd.DataFrame:
 def _rule_sentence(answer: Answer, _: Options) -> str:
     shown, count = len(answer.tables["rules"]), answer.facts["rule_count"]
     cut = f"These are the {shown} nearest of {count:,} rules. " if shown < count else ""
-    return f"{cut}The first that holds decides. Each fold learns its own rules, so they can differ between patients."
+    return f"{cut}The first that holds decides. Rules are learnt from others, so they can differ between patients."
 
 
 def _class_rows(answer: Answer, _: Options) -> pd.DataFrame:
@@ -55,20 +55,20 @@ def _class_rows(answer: Answer, _: Options) -> pd.DataFrame:
         return {
             "sampled": f"{wording.percent(row['monte_carlo'], 1)} ± {wording.percent(row['monte_carlo_error'], 1)}",
             "observed": f"{risk} ({low} to {high})" if row["peers"] else "–",
-            "status": "Ruled out" if row["ruled_out"] else "Open",
+            "status": "Ruled out" if row["ruled_out"] else "Still possible",
         }
 
     return pd.DataFrame([row | texts(row) for row in records(answer.tables["classes"])])
 
 
 def _class_columns(answer: Answer) -> list[Column]:
-    exact = [Column("closed_form", "Chance of verdict,\nclosed form", "percent")] * answer.facts["is_exact"]
+    exact = [Column("closed_form", "Said if measured\nagain (exact)", "percent")] * answer.facts["is_exact"]
     return [
-        Column("class", "Class"),
-        *exact,
-        Column("sampled", "Chance of verdict,\nMonte Carlo ± SE", "figure"),
+        Column("class", "Outcome"),
         Column("observed", "Risk when judged alike\n(95% CI)", "figure"),
         Column("base_rate", "Risk\namong all", "percent"),
+        *exact,
+        Column("sampled", "Said if measured\nagain (simulated)", "figure"),
         Column("status", "Status"),
     ]
 
@@ -97,7 +97,8 @@ VERDICT = Drawing(
     title=lambda answer: f"{answer.facts['target_label']}: why does the model say “{answer.facts['verdict']}”?",
     table="classes",
     sentence=_fact("paragraph"),
-    draw=noise_and_risk,
+    draw=risk_and_noise,
+    slide=Chart(name="verdict", title="What is the risk?", table="classes", draw=risk_alone),
 )
 CONDITIONS = Drawing(
     name="conditions",
@@ -133,12 +134,14 @@ CARDS = [
     ),
     Table(
         name="classes",
-        title="Which classes can be ruled out?",
+        title="Which outcomes can be ruled out?",
         table="classes",
         sentence=_fact("ruled_out"),
         rows=_class_rows,
         columns=_class_columns,
-        hint="Both the chance of the verdict and the risk must be below the level, and the risk clearly below usual.",
+        hint="An outcome is ruled out when both its risk and the chance that the model says it are below the level, "
+        "and the risk is clearly below usual. The exact chance is in closed form; the simulated one is by Monte Carlo, "
+        "± its standard error.",
     ),
     Drawing(
         name="visits",

@@ -25,6 +25,10 @@ def _sources(study: Study, _: Settings) -> dict[str, str]:
     return {**from_visits, "range": "2.5% of range", "fitted": "Fitted"}
 
 
+def _is_about_noise(_: Study, settings: Settings) -> bool:
+    return any(part in settings["parts"] for part in ("why", "what_if"))
+
+
 PATIENT = CasePanel(
     name=CASE,
     question=Patient,
@@ -35,10 +39,11 @@ PATIENT = CasePanel(
             "uncertainty",
             "Spread of each measurement",
             _sources,
-            help="A standard deviation. Type your own beside any value. “Fitted” is the share of the range that "
-            "predicts held-out patients best.",
+            help="How far a second measurement would stray, as a standard deviation. Type your own beside any "
+            "value. “Fitted” is the share of the range that predicts held-out patients best.",
+            when=_is_about_noise,
         ),
-        Slider("scale", "Multiply the spreads by", 0, MOST_SCALE, 0.1),
+        Slider("scale", "Multiply the spreads by", 0, MOST_SCALE, 0.1, when=_is_about_noise),
     ],
     expert=[
         Choice(
@@ -55,7 +60,6 @@ PATIENT = CasePanel(
             table="values",
             sentence=record.sentence,
             render=record.record,
-            hint="The model uses the values in bold. Change any of them to see what follows.",
         ),
         *CARDS,
     ],

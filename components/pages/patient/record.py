@@ -26,39 +26,40 @@ def sentence(answer: Answer, _: Options) -> str:
     facts = answer.facts
     if not facts["patient"]:
         return "Fill in what is known, and leave the rest empty."
-    outcome = f"“{facts['actual']}”" if facts["actual"] else "unknown"
-    return f"Real outcome: {outcome}. The model did not train on this {facts['person']}."
+    return f"{facts['outcome']} The model did not train on this {facts['person']}."
 
 
 def record(shown: Shown) -> html.Div:
-    answer, facts = shown.answer, shown.answer.facts
+    answer, patient = shown.answer, shown.answer.facts["patient"]
     rows = records(answer.tables["values"])
-    in_view = sorted(rows, key=lambda row: not row["used"])[:MOST_IN_VIEW]
-    rest = [row for row in rows if row not in in_view]
-    fields = [_field(row, answer) for row in rows if row in in_view]
-    more = [html.Summary(wording.count(len(rest), "more value")), *(_field(row, answer) for row in rest)]
-    way_back = "Undo the changes" if facts["patient"] else f"Back to the study's {answer.provenance.people}"
-    undo = button(way_back, step_to(answer, facts["patient"]), "link")
-    has_typing = not facts["patient"] or any(row["changed"] for row in rows)
-    scale = answer.provenance.question["scale"]
-    blank = go(settings=case_settings(patient=None, values={}))
+    # On a narrow screen the values lie above the figures, so patient.css shows them only when this is open.
+    fold = html.Details(html.Summary("See or change the values"), className="expert values-fold", open=not patient)
     return html.Div(
-        [
-            _stepper(answer),
-            html.Div(
-                [html.Span("Value"), html.Span("± spread" + f" ×{scale:g}" * (scale != 1))],
-                className="field field-heads",
-            ),
-            *fields,
-            html.Details(more, className="expert", hidden=not rest),
-            html.Div(
-                [button("Type a new case", blank), undo if has_typing else None],
-                className="record-actions",
-            ),
-        ],
+        [_stepper(answer), fold, html.Div([*_fields(rows, answer), *_actions(rows, answer)], className="values")],
         className="record",
-        **data(patient=facts["patient"], scope=json.dumps(scope_of(answer))),
+        **data(patient=patient, scope=json.dumps(scope_of(answer))),
     )
+
+
+def _fields(rows: list[dict[str, Any]], answer: Answer) -> list[Any]:
+    in_view = {row["variable"] for row in sorted(rows, key=lambda row: not row["used"])[:MOST_IN_VIEW]}
+    first, rest = ([_field(row, answer) for row in rows if (row["variable"] in in_view) == each] for each in (1, 0))
+    scale = answer.provenance.question["scale"]
+    heads = ["At entry" * answer.facts["has_visits"], "Value", "± spread" + f" ×{scale:g}" * (scale != 1)]
+    more = html.Details([html.Summary(wording.count(len(rest), "more value")), *rest], className="expert")
+    return [html.Div(list(map(html.Span, heads)), className="field field-heads"), *first, more if rest else None]
+
+
+def _actions(rows: list[dict[str, Any]], answer: Answer) -> list[Any]:
+    patient = answer.facts["patient"]
+    way_back = "Undo the changes" if patient else f"Back to the study's {answer.provenance.people}"
+    undo = button(way_back, step_to(answer, patient), "link")
+    has_typing = not patient or any(row["changed"] for row in rows)
+    blank = button("Type a new case", go(settings=case_settings(patient=None, values={})))
+    return [
+        html.P("The model uses the values in bold. Change any of them to see what follows.", className="aside"),
+        html.Div([blank, undo if has_typing else None], className="record-actions"),
+    ]
 
 
 def _stepper(answer: Answer) -> html.Div:
