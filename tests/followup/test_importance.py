@@ -6,10 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn.linear_model import LassoCV
 from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import KFold
+from sklearn.preprocessing import scale
 
 import analytics
 from analytics.followup.etree import ETree, Tree, chi_squared, importance
+from analytics.followup.lasso import cross_validated
 
 
 def ask(table, **fields):
@@ -107,3 +111,13 @@ def test_wall_motion_and_valves_predict_the_ejection_fraction(real_data):
     answer = ask(pd.read_excel(real_data / "z-alizadeh-sani.xlsx", engine="calamine"), target="EF-TTE")
     assert {"Region RWMA", "VHD"} <= set(answer.tables["importance"]["variable"][:4])
     assert answer.tables["scores"]["beats_guessing"].all()
+
+
+@pytest.mark.parametrize("rows", [203, 14])
+def test_the_cross_validated_lasso_is_scikit_learns(rows):
+    random = np.random.default_rng(0)
+    design = scale(random.normal(size=(rows, 12)) @ random.normal(size=(12, 12)))
+    actual = scale(design[:, :2] + random.normal(size=(rows, 2)))
+    theirs = LassoCV(alphas=40, eps=0.005, cv=KFold(5, shuffle=True, random_state=3), max_iter=10_000)
+    expected = np.column_stack([theirs.fit(design, column).coef_ for column in actual.T])
+    np.testing.assert_allclose(cross_validated(design, actual, seed=3), expected, atol=2e-3)
