@@ -1,6 +1,7 @@
 """The baseline table: each variable in each compared set, with the size of the difference and a test."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,15 @@ import pandas as pd
 
 from analytics import wording
 from analytics.cohort.choosing import key_variables
-from analytics.cohort.comparison import Comparison, compared
+from analytics.cohort.comparison import MOST_SETS, Comparison, compared, group_labels
 from analytics.core import Answer, Context, Names, Question
 from analytics.errors import UserError
 from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import Study, Variable
+from analytics.study.recipes import within
 
 MOST_ROWS = 1_000
+OUTCOME_YEARS = 10
 _COLUMNS = ("variable", "set", "category", "known", "missing", "count", "share", "mean", "sd", "median", "q1", "q3")
 
 
@@ -26,7 +29,7 @@ class Baseline(Question):
     compare: str = "auto"
 
     def answer(self, context: Context) -> Answer:
-        study, comparison = context.cohort, compared(context, self.compare)
+        study, comparison = context.cohort, self._comparison(context)
         variables = [study.variables[name] for name in key_variables(study, self.variables)]
         if sum(len(variable.categories) + 1 for variable in variables) > MOST_ROWS:
             raise UserError(f"A baseline table holds at most {MOST_ROWS:,} rows. Choose fewer variables.")
@@ -42,7 +45,20 @@ class Baseline(Question):
         sizes = {name: int(members.sum()) for name, members in comparison.sets.items()}
         headline = f"{_headline(study, comparison, differences)} {comparison.remark}".strip()
         tables = {"baseline": table, "differences": differences}
-        return Answer(tables, headline, comparison.cautions, {"sets": sizes}, across_groups=comparison.across_groups)
+        facts = {"sets": sizes, "labels": group_labels(study)}
+        return Answer(tables, headline, comparison.cautions, facts, across_groups=comparison.across_groups)
+
+    def _comparison(self, context: Context) -> Comparison:
+        """A whole study with no groups has no rest to stand against, so it is shown by its outcome."""
+        study = context.cohort
+        if self.compare != "auto" or not context.subgroup.is_everyone or study.main_groups:
+            return compared(context, self.compare)
+        if (outcome := study.default_outcome) in study.events:
+            variable, values = within(study, outcome, OUTCOME_YEARS, study.event(outcome).start)
+            study, outcome = study.with_variable(variable, values), variable.name
+        splits = len(study.variable(outcome).categories) <= MOST_SETS and not study.variable(outcome).is_numeric
+        splits = splits and study.patients[outcome].nunique() > 1
+        return compared(replace(context, cohort=study), outcome if splits else "none")
 
     def methods(self, study: Study) -> str:
         return (
@@ -100,6 +116,6 @@ def _headline(study: Study, comparison: Comparison, differences: pd.DataFrame) -
     free = [wording.in_sentence(label) for label in clear["label"][~clear["defines_the_sets"]]]
     if not free:
         return f"{start}, but only among those that define the sets."
-    if len(free) == len(clear):
-        return f"{start}, led by {wording.listing(free[:3])}."
-    return f"{start}. Apart from those that differ by design, the list is led by {wording.listing(free[:3])}."
+    apart = "" if len(free) == len(clear) else "apart from those that differ by design, "
+    largest = f"the largest {'difference is' if len(free) == 1 else 'differences are'} in {wording.listing(free[:3])}"
+    return f"{start}. {wording.capitalised(apart + largest)}."

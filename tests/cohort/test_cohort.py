@@ -62,3 +62,22 @@ def test_no_risk_is_quoted_beyond_follow_up(simulated):
 def test_a_table_without_events_says_so():
     with pytest.raises(NotEnoughData, match="no events"):
         ask(open_study(pd.DataFrame({"x": [1.5, 2.5, 4]})), {"kind": "survival"})
+
+
+def test_a_study_without_groups_is_shown_by_its_outcome():
+    table = pd.DataFrame({"age": np.arange(40.0, 80), "outcome": ["no"] * 30 + ["yes"] * 10})
+    answer = ask(open_study(table), {"kind": "baseline", "variables": "age"}, cache=False)
+    assert answer.facts["sets"] == {"outcome: no": 30, "outcome: yes": 10}
+    assert list(answer.tables["baseline"]["mean"]) == [54.5, 74.5]
+
+
+@pytest.mark.parametrize(("group", "warned"), [("All", False), ("RG", False), ("NG", True)])
+def test_sets_from_outside_the_chosen_group_get_a_warning(simulated, group, warned):
+    answer = ask(simulated, {"kind": "survival", "compare": "arms"}, group, cache=False)
+    assert any(f"although {group} is chosen" in note.text for note in answer.notes) == warned
+
+
+def test_a_whole_number_stands_under_its_own_bar():
+    study = open_study(pd.DataFrame({"age": np.repeat(np.arange(40.0, 52), 3), "outcome": ["no", "yes"] * 18}))
+    bars = ask(study, {"kind": "distributions", "variables": "age"}, cache=False).tables["distributions"]
+    assert bars[["bar", "position", "count"]].to_numpy().tolist() == [[str(age), age, 3] for age in range(40, 52)]

@@ -66,7 +66,7 @@ def _summary(values: dict[str, Any]) -> str:
 
 def _columns(answer: Answer) -> list[Column]:
     sets = [
-        Column(f"set {position}", f"{name}\nn = {size:,}", "figure")
+        Column(f"set {position}", f"{answer.facts['labels'].get(name, name)}\nn = {size:,}", "figure")
         for position, (name, size) in enumerate(answer.facts["sets"].items())
     ]
     tests = [

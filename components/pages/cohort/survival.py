@@ -13,6 +13,8 @@ from components.widgets.views import Options
 
 def _risks(answer: Answer, _: Options) -> pd.DataFrame:
     def text(risk: float, low: float, high: float) -> str:
+        if pd.isna(risk):
+            return "nobody followed so long"
         interval = "" if pd.isna(low) else f" ({wording.percent(low, 1)} to {wording.percent(high, 1)})"
         return wording.percent(risk, 1) + interval
 
