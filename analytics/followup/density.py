@@ -46,8 +46,7 @@ def map_density(question: Density, context: Context) -> Answer:
         )
         notes.append(Note(text=text))
     correlations = (
-        f"{wording.number(side.correlation, 2)} in {study.count(side.known)} ({wording.in_sentence(side.side)}; "
-        f"{wording.p_value(side.p)})"
+        f"{wording.number(side.correlation, 2)} in “{side.side}” (n = {side.known:,}; {wording.p_value(side.p)})"
         for side in summary[summary["known"] > 0].itertuples()
     )
     return Answer(

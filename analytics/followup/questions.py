@@ -11,7 +11,7 @@ from analytics.study import Condition, Study
 
 
 class MeansTest(FollowUpTest):
-    margin: float | None = Field(None, gt=0)
+    margin: float | None = Field(None, gt=0, le=1e12)
     """The largest difference that would not matter, in the measurement's unit. It asks for a test of equivalence."""
 
     @property

@@ -10,11 +10,11 @@ from pydantic import Field
 from analytics import wording
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData
-from analytics.stats.intervals import Z95
 from analytics.stats.multiplicity import evidence, holm
 from analytics.study import Event, Study, Variable
 from analytics.trends import course_wording
 from analytics.trends.anchors import Anchor, CaseTimes, OwnTime
+from analytics.trends.cautions import trend_cautions
 from analytics.trends.courses import compare, courses
 from analytics.trends.curves import (
     FEWEST_DRAWN,
@@ -27,8 +27,9 @@ from analytics.trends.curves import (
 )
 from analytics.trends.labelling import last_visits, seen_until
 from analytics.trends.measurements import amount, chosen_event, entry_ages
-from analytics.trends.window_wording import cautions
 from analytics.trends.windows import SLACK, Series
+
+_ALL_CASES = "Everyone here had the event, so there is nobody to compare them with."
 
 
 class BeforeEvent(CurveQuestion):
@@ -66,8 +67,8 @@ class BeforeEvent(CurveQuestion):
         means = means_table(points, study)
         aligned = [anchor.mean_age(ages, arm.members) for arm, anchor in zip(arms, anchors, strict=True)]
         tables = {"means": means, "ages": pd.DataFrame({"series": [arm.name for arm in arms], "mean_age": aligned})}
-        headline = ends = self._ends(means, measurements[0])
-        if self.align == "matched":  # the published alignment would pass off ageing as a finding
+        headline = ends = self._ends(means, measurements[0]) if arms[1].members.any() else _ALL_CASES
+        if self.align == "matched" and arms[1].members.any():  # the published alignment mixes age with illness
             tables["comparison"] = _graded(pd.DataFrame(tests))
             headline = course_wording.headline(tables["comparison"], self._span(), by_age=bool(study.about.age))
         title = "Years before onset" if self.align == "matched" else "Years before onset or last examination"
@@ -75,7 +76,7 @@ class BeforeEvent(CurveQuestion):
         return Answer(
             tables | ({"individuals": pd.concat(lines, ignore_index=True)} if self.individuals else {}),
             headline=headline,
-            notes=self._notes(study, aligned),
+            notes=(*trend_cautions(context), *self._notes(aligned)),
             facts=curve_facts(study, measurements, arms, title) | facts,
             patient_level=("individuals",) if self.individuals else (),
         )
@@ -102,7 +103,7 @@ class BeforeEvent(CurveQuestion):
 
     def _span(self) -> str:
         last = f", leaving out the last {self.lag:g} months" if self.lag else ""
-        return f"In the {wording.years(self.years).removeprefix('1 ')} before onset{last}"
+        return f"in the {wording.years(self.years).removeprefix('1 ')} before onset{last}"
 
     def _anchors(self, study: Study, event: Event) -> tuple[Anchor, Anchor]:
         if self.align == "matched":
@@ -133,19 +134,17 @@ class BeforeEvent(CurveQuestion):
         both = drawn[drawn.duplicated("x", keep=False)]
         if both.empty:
             return f"Cases and others have too few values of {label} at the same time to compare them."
-        cases, others = both[both["x"] == both["x"].max()].itertuples()
-        difference, half = cases.mean - others.mean, Z95 * np.hypot(cases.error, others.error)
-        when = "the last year" if cases.x == -1 else f"year {-cases.x}"
-        low, high = (wording.number(difference + sign * half, 1 if half >= 0.5 else 2) for sign in (-1, 1))
-        first, rest = both[both["x"] == both["x"].min()].itertuples()
-        means_then = (amount(each.mean, measurement.unit) for each in (first, rest))
-        earlier = f" In year {-first.x} before, it was {' and '.join(means_then)}." if first.x < cases.x else ""
-        return (
-            f"In {when} before onset, mean {label} was {amount(cases.mean, measurement.unit)} in cases and "
-            f"{amount(others.mean, measurement.unit)} in others (95% CI of the difference {low} to {high}).{earlier}"
+        places = both["x"].agg(["min", "max"]).unique()
+        pairs = [both.loc[both["x"] == x, "mean"].tolist() for x in places]
+        levels = (
+            f"{amount(cases, measurement.unit)} in cases and {amount(others)} in others "
+            f"{'in the last year' if x == -1 else f'{-x} years before onset'}"
+            for x, (cases, others) in zip(places, pairs, strict=True)
         )
+        reading = " A gap that is there all along is a higher level, not a rise." if len(places) > 1 else ""
+        return f"Mean {label} was {'; and '.join(levels)}.{reading}"
 
-    def _notes(self, study: Study, ages: list[float]) -> tuple[Note, ...]:
+    def _notes(self, ages: list[float]) -> tuple[Note, ...]:
         cases, others = map(wording.number, ages)
         remarks = (
             [f"When aligned, cases were {cases} years old and others {others}."] if np.isfinite(ages).all() else []
@@ -154,7 +153,7 @@ class BeforeEvent(CurveQuestion):
             remarks.insert(0, "As published, others are aligned at the end of follow-up, which mixes age with illness.")
         level: Literal["caution", "info"] = "caution" if self.align == "last" else "info"
         aligned = [Note(text=" ".join(remarks), level=level)] if remarks else []
-        return *(Note(text=text, level="caution") for text in cautions(study)), *aligned, Note(text=NOT_DRAWN)
+        return *aligned, Note(text=NOT_DRAWN)
 
 
 def _graded(tests: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,12 @@ from analytics.stats.rounding import decimals
 from analytics.trends.courses import CHANGE, LEVEL
 
 _WAYS = {CHANGE: ("a more downward trend in", "a more upward trend in"), LEVEL: ("lower", "higher")}
-_BELIEF = {HOLDS: "by more than chance explains", HINT: "but among so many tests that may be chance"}
+_SIGN = {HOLDS: "clear evidence", HINT: "only a hint", CHANCE: "no clear sign"}
+_BELIEF = {
+    HOLDS: "is more than chance explains",
+    HINT: "may be chance among so many tests",
+    CHANCE: "could well be chance",
+}
 
 
 def headline(comparison: pd.DataFrame, span: str, *, by_age: bool) -> str:
@@ -18,21 +23,22 @@ def headline(comparison: pd.DataFrame, span: str, *, by_age: bool) -> str:
     more = [f"{_WAYS[row.measure][row.difference > 0]} {wording.in_sentence(row.label)}" for row in others.itertuples()]
     also = f"Cases also clearly had {wording.listing(more)}." if more else ""
     same_age = "at the same age, " if by_age else ""
-    return " ".join(filter(None, [f"{span}, {_change(change, same_age)}", _level(level), also]))
+    return " ".join(filter(None, [_change(change, span, same_age), _level(level), also]))
 
 
-def _change(row: pd.Series, same_age: str) -> str:
+def _change(row: pd.Series, span: str, same_age: str) -> str:
     label = wording.in_sentence(row["label"])
     if row["evidence"] == UNTESTED:
-        return f"too few had changing values of {label} to show whether it rose."
+        return f"{wording.capitalised(span)}, too few had changing values of {label} to show whether it rose."
+    rising = row["cases_mean"] > 0
+    way = f"{'rose' if rising else 'fell'} {'more' if rising == (row['difference'] > 0) else 'less'}"
+    if row["evidence"] == CHANCE:
+        way = "rose more" if rising else "fell more"
     cases, others = _moved(row["cases_mean"], f"{row['unit']} a year".strip()), _moved(row["others_mean"])
-    verdict = "the difference could well be chance, so no rise or fall peculiar to the cases is shown"
-    if row["evidence"] != CHANCE:
-        way = "upward" if row["difference"] > 0 else "downward"
-        verdict = f"the cases’ trend was more {way}, {_BELIEF[row['evidence']]}"
     return (
-        f"{label} {cases} in those who had the event (the cases), and {others} in the others. "
-        f"{wording.capitalised(same_age + verdict)}."
+        f"There is {_SIGN[row['evidence']]} that {label} {way} in those who had the event than in others. "
+        f"{wording.capitalised(span)} it {cases} in these cases, and {others} in the others; {same_age}the "
+        f"difference {_BELIEF[row['evidence']]}."
     )
 
 
@@ -48,7 +54,7 @@ def _level(row: pd.Series) -> str:
     if row["evidence"] == CHANCE:
         return "Its average level did not clearly differ."
     gap = " ".join(filter(None, [_size(row["difference"]), row["unit"], _WAYS[LEVEL][int(row["difference"] > 0)]]))
-    return f"Its average level was {gap} in the cases, {_BELIEF[row['evidence']]}."
+    return f"Its average level was {gap} in the cases, which {_BELIEF[row['evidence']]}."
 
 
 def _size(value: float) -> str:

@@ -10,6 +10,7 @@ from analytics.stats.clustered import two_sided
 from analytics.stats.intervals import Z95
 from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import COMPETING, Event, OneOf, Study, Variable
+from analytics.trends.cautions import chosen_afterwards
 from analytics.trends.cox_terms import Model, Term, fit_what_can_be, round_step
 from analytics.trends.measurements import chosen_event
 
@@ -37,7 +38,7 @@ class Cox(Question):
         return Answer(
             {"hazard_ratios": ratios, "proportional_hazards": checks},
             headline=_headline(ratios, event),
-            notes=_notes(study, event, model, checks),
+            notes=(*chosen_afterwards(context), *_notes(study, event, model, checks)),
             facts={
                 "event_label": event.label,
                 "patients": patients,

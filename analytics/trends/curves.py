@@ -80,13 +80,20 @@ def means_table(points: list[dict[str, Any]], study: Study) -> pd.DataFrame:
 
 
 def curve_facts(study: Study, measurements: Iterable[Variable], arms: Iterable[Arm], axis_title: str) -> dict[str, Any]:
+    labels = group_labels(study)
     return {
         "measurements": [
             each.model_dump(mode="json", include={"name", "label", "unit", "cuts", "categories"})
             for each in measurements
         ],
-        "series": {arm.name: str(arm.condition) for arm in arms},
-        "labels": group_labels(study),
+        "series": {
+            arm.name: {
+                "label": labels.get(arm.name, arm.name),
+                "patients": int(arm.members.sum()),
+                "condition": str(arm.condition),
+            }
+            for arm in arms
+        },
         "axis_title": axis_title,
     }
 

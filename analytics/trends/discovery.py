@@ -14,6 +14,7 @@ from analytics.core import Answer, Context, Names, Note, Question
 from analytics.errors import NotEnoughData, UserError
 from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import EVERYONE, Between, Condition, OneOf, Study, Variable
+from analytics.trends.cautions import chosen_afterwards
 from analytics.trends.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -54,12 +55,14 @@ class Discovery(Question):
         outcome = Outcome.of(study, self.outcome, self.category, self.horizon)
         if np.isnan(outcome.values).all():
             raise NotEnoughData(f"“{outcome.label}” is unknown for everyone in this subgroup.")
+        if outcome.event and np.isnan(outcome.take(outcome.counted).estimate()[0]):
+            raise NotEnoughData(f"Nobody here was followed for {wording.years(self.horizon)}. Choose fewer.")
         paths, variables = dict(self._paths(study, ROOT, EVERYONE)), self._variables(study, outcome)
         if strays := sorted({self.node, *self.splits} - set(paths)):
             raise UserError(f"The tree has no node {strays[0]}. The root is 1, and splitting n makes 2n and 2n + 1.")
         nodes = pd.DataFrame([self._row(study, outcome, variables, number, path) for number, path in paths.items()])
         suggestions, tried = self._suggestions(study, self._node(study, outcome, paths[self.node]), variables)
-        notes = [Note(text=EXPLORATORY, level="caution")]
+        notes = [*chosen_afterwards(context), Note(text=EXPLORATORY, level="caution")]
         if unknown := int((~outcome.counted).sum()):
             why = "not at risk" if outcome.event else "whose outcome is unknown"
             notes.append(Note(text=f"Left out: {study.count(unknown)} {why}."))

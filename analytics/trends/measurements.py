@@ -14,7 +14,7 @@ AGGREGATES: tuple[Aggregate, ...] = get_args(Aggregate)
 AGGREGATE_LABELS: dict[Aggregate, str] = {
     "mean": "mean",
     "sd": "standard deviation",
-    "gradient": "gradient",
+    "gradient": "slope",
     "intercept": "intercept at entry",
     "correlation": "correlation with time",
 }
@@ -33,7 +33,7 @@ def trendable(study: Study) -> list[Variable]:
 def chosen_measurements(study: Study, names: tuple[str, ...], most: int = MOST_BY_DEFAULT) -> list[Variable]:
     """The named measurements and blocks; if none is named, the first `most` that the study suggests or holds."""
     if not trendable(study):
-        raise NotEnoughData("This study has no repeated measurements, and trends need visits.")
+        raise NotEnoughData("This study has no repeated measurements. Visits can be added on the Data page.")
     if not names:
         numbers_first = sorted(trendable(study), key=lambda each: not each.is_numeric)
         return ([study.measurement(name) for name in study.about.suggested.trends] or numbers_first)[:most]

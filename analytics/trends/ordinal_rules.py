@@ -11,9 +11,9 @@ from analytics.core import Answer, Context, Names, Note, Question
 from analytics.errors import NotEnoughData
 from analytics.rules.sentences import CONFIRMED, finding
 from analytics.study import Condition, Study
+from analytics.trends.cautions import ASSOCIATION, chosen_afterwards
 from analytics.trends.landmark import landmark_recipe, usual_landmark
 from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_event, chosen_measurements
-from analytics.trends.window_wording import ASSOCIATION
 
 FEWEST_PATIENTS = 40
 
@@ -63,7 +63,7 @@ class OrdinalRules(Question):
         return Answer(
             {"rules": rules, "related_rules": related},
             headline=_headline(rules, found.candidates, sought_event=onset is not None),
-            notes=(Note(text=halves, level="caution"), Note(text=ASSOCIATION)),
+            notes=(*chosen_afterwards(context), Note(text=halves, level="caution"), Note(text=ASSOCIATION)),
             facts=facts,
         )
 

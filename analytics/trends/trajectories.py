@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.cohort.comparison import group_labels
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData
 from analytics.study import ALL, EVERYONE, AnyOf, Study, Variable
@@ -54,7 +55,7 @@ class Trajectories(CurveQuestion):
         means = means_table(points, study)
         return Answer(
             {"means": means} | ({"individuals": pd.concat(lines, ignore_index=True)} if self.individuals else {}),
-            headline=self._headline(means, measurements),
+            headline=self._headline(means, measurements, group_labels(study)),
             notes=self._notes(study, int(seen.sum())),
             facts=curve_facts(study, measurements, arms, AXIS_TITLES[self.axis]) | {"patients": int(seen.sum())},
             patient_level=("individuals",) if self.individuals else (),
@@ -102,16 +103,16 @@ class Trajectories(CurveQuestion):
         steps = np.floor(x / step + (0 if self.axis == "calendar" else 0.5) + SLACK)
         return step * (np.where(steps == 0, np.sign(x), steps) if self.axis == "years" else steps)
 
-    def _headline(self, means: pd.DataFrame, measurements: list[Variable]) -> str:
-        """Quotes both outcomes, or else the largest curve."""
+    def _headline(self, means: pd.DataFrame, measurements: list[Variable], labels: dict[str, str]) -> str:
+        """Quotes one or two curves, or else the largest."""
         drawn = means[means["drawn"]]
         measurement = next(each for each in measurements if each.name in set(drawn["variable"]))
-        curves = [curve for _, curve in drawn[drawn["variable"] == measurement.name].groupby("series")]
-        quoted = curves if self.by == "outcome" else [max(curves, key=lambda curve: curve["patients"].sum())]
-        courses = "; that".join(self._course(curve, measurement) for curve in quoted)
+        curves = [curve for _, curve in drawn[drawn["variable"] == measurement.name].groupby("series", sort=False)]
+        quoted = curves if len(curves) <= 2 else [max(curves, key=lambda curve: curve["patients"].sum())]
+        courses = "; that".join(self._course(curve, measurement, labels) for curve in quoted)
         return f"Mean {wording.in_sentence(measurement.label)}{courses}."
 
-    def _course(self, curve: pd.DataFrame, measurement: Variable) -> str:
+    def _course(self, curve: pd.DataFrame, measurement: Variable, labels: dict[str, str]) -> str:
         """Between the first and last points that hold at least a fifth of the fullest point's patients."""
         name, curve = curve["series"].iloc[0], curve[curve["patients"] >= curve["patients"].max() / 5]
         ends = [
@@ -119,7 +120,7 @@ class Trajectories(CurveQuestion):
             f"{_PLACES[self.axis].format(row.x).replace('-', '−')} (n = {row.patients:,})"
             for row in curve.iloc[sorted({0, len(curve) - 1})].itertuples()
         ]
-        whose = "" if name == ALL else f" in {name.lower() if self.by == 'outcome' else name}"
+        whose = "" if name == ALL else f" in “{labels[name]}”" if name in labels else f" in {wording.in_sentence(name)}"
         return f"{whose} was {wording.listing(ends)}"
 
     def _notes(self, study: Study, seen: int) -> tuple[Note, ...]:

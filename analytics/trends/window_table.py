@@ -11,6 +11,7 @@ from analytics.core import Answer, Context, Names, Question
 from analytics.stats.multiplicity import evidence, holm
 from analytics.study import Study, Variable
 from analytics.trends import window_wording
+from analytics.trends.cautions import trend_cautions
 from analytics.trends.global_approach import pearson_p, visit_count_evidence, whole_series
 from analytics.trends.labelling import Labelled, WindowDesign
 from analytics.trends.measurements import AGGREGATE_LABELS, aggregate_unit, chosen_event, chosen_measurements
@@ -55,7 +56,7 @@ class Trends(Question, WindowDesign):
         return Answer(
             tables,
             headline=window_wording.headline(self, study, event, tests),
-            notes=window_wording.notes(self, study, event, tests),
+            notes=(*trend_cautions(context), *window_wording.notes(self, study, event, tests)),
             facts={
                 "event_label": event.label,
                 "aggregate_label": AGGREGATE_LABELS[self.aggregate],

@@ -5,39 +5,34 @@ import pandas as pd
 
 from analytics import wording
 from analytics.core import Note
-from analytics.stats.multiplicity import ALPHA
+from analytics.stats.multiplicity import ALPHA, HINT, HOLDS
 from analytics.study import Event, Study
 from analytics.trends.labelling import WindowDesign
 from analytics.trends.measurements import AGGREGATE_LABELS, chosen_event
 from analytics.trends.rates import FEWEST_CASES
 
-ASSOCIATION = (
-    "A trend is an association, not a cause. Early illness can itself change a measurement, as when someone who "
-    "feels unwell smokes less. Set a lag to leave out the last months before onset."
-)
-
 
 def headline(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame) -> str:
-    z, p, adjusted = (tests[column] for column in deciding(by_age=bool(study.about.age)))
+    z, _, adjusted = (tests[column] for column in deciding(by_age=bool(study.about.age)))
+    label, summary = wording.in_sentence(event.label), AGGREGATE_LABELS[design.aggregate]
     if not event.incident.any():
-        return f"Nobody here had {wording.in_sentence(event.label)}, so nothing is tested."
+        return f"Nobody here had {label}, so nothing is tested."
     if z.isna().all():
         return (
-            f"No trend can be tested: that needs at least {FEWEST_CASES} {study.about.people} with a full window "
+            f"Nothing can be tested: that needs at least {FEWEST_CASES} {study.about.people} with a full window "
             f"before onset, and {FEWEST_CASES} without onset. Try shorter windows or a larger group."
         )
-    best = tests.loc[z.abs().idxmax()]
-    held, made = (adjusted < ALPHA).sum(), wording.count(z.notna().sum(), "test")
-    strongest = (
-        f"a {'higher' if z[best.name] > 0 else 'lower'} {_feature(design, best)} "
-        f"(z = {wording.number(z[best.name])}, {wording.p_value(p[best.name])}, "
-        f"{wording.p_value(adjusted[best.name], 'adjusted p')})"
+    made, (held, hints) = z.notna().sum(), (tests["evidence"].eq(grade).sum() for grade in (HOLDS, HINT))
+    allowing = f"after allowing for {'age and ' * bool(study.about.age)}{wording.count(made, 'test')}"
+    if not held:
+        chance = f"The table has {wording.count(hints, 'hint')}, and chance alone gives one in twenty tests."
+        return f"No {summary} is shown to foretell {label}, {allowing}. {chance if hints else ''}".strip()
+    best = z.abs().idxmax()
+    return (
+        f"{wording.count(held, 'cell holds', 'cells hold')} {allowing}. The clearest sign of onset is a "
+        f"{'higher' if z[best] > 0 else 'lower'} {_feature(design, tests.loc[best])} "
+        f"({wording.p_value(adjusted[best], 'adjusted p')})."
     )
-    allowing = f"age and {made}" if study.about.age else made
-    if held:
-        holding = wording.count(held, "trend holds", "trends hold")
-        return f"{holding} after allowing for {allowing}. The clearest sign of onset is {strongest}."
-    return f"No trend holds after allowing for {allowing}. The nearest is {strongest}."
 
 
 def finding(design: WindowDesign, study: Study, cell: pd.Series) -> str:
@@ -45,7 +40,8 @@ def finding(design: WindowDesign, study: Study, cell: pd.Series) -> str:
     if np.isnan(z):
         return (
             f"The {_feature(design, cell)} can't be tested: of {study.count(cell['patients'])} with a window, "
-            f"{cell['cases']} had onset {design.horizon_text()}, and a test needs {FEWEST_CASES} and values that vary."
+            f"{cell['cases']} had onset {design.horizon_text()}. A test needs {FEWEST_CASES} with onset, "
+            f"{FEWEST_CASES} seen free of it for that long, and values that vary."
         )
     event = wording.in_sentence(chosen_event(study, design.event).label)
     evidence = f"z = {wording.number(z)}, {wording.p_value(p)}, {wording.p_value(adjusted, 'adjusted p')}"
@@ -58,7 +54,10 @@ def finding(design: WindowDesign, study: Study, cell: pd.Series) -> str:
 
 
 def global_warning(study: Study, event: Event, evidence: pd.Series) -> str:
-    reason = "The global approach is misleading: the length of a whole series is known only afterwards."
+    reason = (
+        "The published global approach sums up each patient's whole series. It is misleading: the length of a series "
+        "is known only afterwards."
+    )
     if np.isnan(evidence["auc"]):
         return reason
     auc, low, high = (wording.number(evidence[column], 2) for column in ("auc", "low", "high"))
@@ -70,18 +69,10 @@ def global_warning(study: Study, event: Event, evidence: pd.Series) -> str:
     )
 
 
-def cautions(study: Study) -> list[str]:
-    """Those that hold for every test of a trend."""
-    ageless = "This study names no variable for age, so the tests can't allow for it."
-    return [ASSOCIATION] if study.about.age else [ASSOCIATION, ageless]
-
-
 def notes(design: WindowDesign, study: Study, event: Event, tests: pd.DataFrame) -> tuple[Note, ...]:
-    doubts = cautions(study)
-    if design.take == "last":
-        doubts.append("Which window is a patient's last depends on the outcome, so these rates are not risks.")
-    remarks = [*_left_out(study, event, tests), *_visit_remarks(study)]
-    return (*(Note(text=text, level="caution") for text in doubts), *(Note(text=text) for text in remarks))
+    remarks = tuple(Note(text=text) for text in (*_left_out(study, event, tests), *_visit_remarks(study)))
+    last = "Which window is a patient's last depends on the outcome, so these rates are not risks."
+    return (Note(text=last, level="caution"), *remarks) if design.take == "last" else remarks
 
 
 def _visit_remarks(study: Study) -> list[str]:

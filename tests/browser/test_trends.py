@@ -15,25 +15,25 @@ def click_on(page, mark, across=0.5, down=0.5):
     page.mouse.click(*place)
 
 
-def test_a_cell_opens_its_rates_and_a_bar_becomes_the_subgroup(dashboard):
+def test_a_cell_opens_its_rates_and_a_bar_lists_its_patients(dashboard):
     page = dashboard.open('/trends?group=RG&tab=windows&trends.variables=["systolic","bmi"]')
     table, rates = page.locator("[data-view=table]"), page.locator("[data-view=rates]")
-    expect(rates.locator(".sentence")).to_contain_text("rises with the systolic pressure gradient over 5")
-    click_on(page, table.locator(".hm image").last, down=0.25)
-    expect(rates.locator(".sentence")).to_contain_text("The global approach is misleading")
-    dashboard.settle()
-    click_on(page, table.locator(".hm image").first, down=0.75)
-    expect(rates.locator(".sentence")).to_contain_text("BMI gradient over 8 examinations")
+    expect(rates.locator(".sentence")).to_contain_text("rises with the systolic pressure slope over")
+    page.locator("[data-view=global]").get_by_role("button", name="BMI").click()
+    expect(rates.locator(".sentence")).to_contain_text("It is misleading")
+    dashboard.settle().wait_for_function("scrollY < 200")
+    click_on(page, table.locator(".hm image"), down=0.75)
+    expect(rates.locator(".sentence")).to_contain_text("BMI slope over 8 examinations")
     dashboard.settle()
     click_on(page, rates.locator(".bars .point").last, across=0.2, down=0.9)
-    expect(rates.locator(".source")).to_contain_text("where BMI gradient of")
+    expect(page.locator("#panel-patients .source")).to_contain_text("where BMI slope of")
 
 
 def test_curves_follow_their_settings(dashboard):
     page = dashboard.open("/trends?trajectories.variables=cholesterol")
-    expect(page.locator(".legendtext")).to_have_text(["NG", "RG", "PG"])
+    expect(page.locator(".legendtext")).to_have_text([re.compile(f"group .{name}., n") for name in ("NG", "RG", "PG")])
     page.get_by_text("Outcome", exact=True).click()
-    expect(page.locator(".legendtext")).to_have_text(["Cases", "Others"])
+    expect(page.locator(".legendtext")).to_have_text([re.compile("Cases"), re.compile("Others")])
     page.get_by_text("More settings").click()
     page.locator(".segment", has_text="mmol/L").click()
     expect(page.locator(".sentence")).to_contain_text("mmol/L")
@@ -42,6 +42,9 @@ def test_curves_follow_their_settings(dashboard):
     page.get_by_text("More settings").click()
     page.get_by_text("Last visit (published)").click()
     expect(page.get_by_text("which mixes age with illness")).to_be_visible()
+    cases = page.locator(".legendtext").first.text_content().removeprefix("Cases, ")
+    page.get_by_role("button", name="List the patients: Cases").click()
+    expect(page.locator("#panel-patients .source")).to_contain_text(cases)
 
 
 def test_a_tree_grows_by_clicks_and_a_node_becomes_the_subgroup(dashboard):

@@ -52,3 +52,11 @@ def test_a_tiny_side_has_points_but_no_contours():
 def test_points_on_a_line_have_no_density():
     with pytest.raises(NotEnoughData, match="straight line"):
         ask(cloud(50).eval("y = 2 * x"), "x > 50")
+
+
+def test_a_point_selects_everyone_at_its_spot():
+    table = cloud(200).round(0)
+    points = ask(table, "x > 50").tables["points"]
+    for point in points.iloc[::40].itertuples():
+        at_the_spot = (table["x"] == point.x) & (table["y"] == point.y)
+        assert list(analytics.Condition.parse(point.condition).holds(table)) == list(at_the_spot)

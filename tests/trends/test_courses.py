@@ -45,7 +45,7 @@ def test_a_planted_slope_holds_and_is_said_plainly(cohort_of):
     table, headline = compared(cohort_of(0, measurements=2, slope_effect=0.8))
     assert table.loc[("x0", "change"), "evidence"] == "holds"
     assert table.loc[("x1", "change"), "evidence"] != "holds"
-    assert "the cases’ trend was more upward, by more than chance explains" in headline
+    assert headline.startswith("There is clear evidence that X0 rose more")
 
 
 @pytest.mark.parametrize("slope_by_age", [0, 0.1])
@@ -69,7 +69,7 @@ def test_a_higher_level_is_not_taken_for_a_rise(study_of):
 def test_pressure_in_the_risk_group_was_higher_and_no_steeper_rise_is_shown(stulong):
     table, headline = compared(stulong, "RG")
     assert table.loc["systolic", "evidence"].to_dict() == {"change": "no clear sign", "level": "holds"}
-    assert "could well be chance" in headline
+    assert headline.startswith("There is no clear sign that systolic pressure rose more")
 
 
 def test_the_published_alignment_gets_no_verdict(simulated):

@@ -83,3 +83,10 @@ def test_a_lag_drops_the_last_year(simulated):
 def test_too_few_cases_get_a_sentence(simulated):
     with pytest.raises(NotEnoughData, match="0 men here had"):
         ask(simulated, {"kind": "before_event"}, where='`ever(cvd, 0)` == "no"', cache=False)
+
+
+@pytest.mark.parametrize("kind", ["before_event", "trends"])
+def test_choosing_the_cases_alone_is_named_as_hindsight(simulated, kind):
+    answer = ask(simulated, {"kind": kind, "variables": "bmi"}, where='`ever(cvd, 0)` == "yes"', cache=False)
+    assert "known only afterwards" in answer.notes[0].text
+    assert kind == "trends" or answer.headline.startswith("Everyone here had the event")

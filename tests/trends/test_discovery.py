@@ -87,3 +87,8 @@ def test_an_empty_node_has_no_rate_and_no_suggestion(simulated):
 def test_a_mistake_gets_a_sentence(simulated, fields, advice):
     with pytest.raises(UserError, match=advice):
         discovery(simulated, **fields)
+
+
+def test_no_risk_is_quoted_for_a_horizon_that_nobody_reached(simulated):
+    with pytest.raises(UserError, match="Nobody here was followed for 50 years"):
+        discovery(simulated, horizon=50)

@@ -26,7 +26,7 @@ def test_the_risk_group_gives_the_known_figures(stulong):
     assert tests["z"][[("bmi", 5), ("bmi", 10), ("hdl", 5)]].round(1).tolist() == [-0.6, 1.9, -0.5]
     assert round(tests["z_age"]["systolic", 5], 1) == 2.1
     assert answer.tables["visit_count"].round(2).loc[0, ["auc", "without_visits"]].tolist() == [0.36, 61]
-    assert answer.headline.startswith("No trend holds")
+    assert answer.headline.startswith("No slope is shown to foretell")
 
 
 def test_about_one_test_in_twenty_is_significant_with_no_effect(cohort_of):

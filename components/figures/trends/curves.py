@@ -10,22 +10,29 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer
-from analytics.study import EVERYONE
-from components.address import go as move
 from components.figures.style import INK, MUTED, OTHERS, PALETTE, band, faded, figure, group_colour, whiskers, wrapped
 
 _PLOT, _AXIS, _COUNT_ROW, _HEAD, _GAP = 220, 50, 17, 38, 16
-_DIGITS_ACROSS = 40
+_DIGITS_ACROSS = 80
+_HOVER = "%{y:.4~r} (%{customdata[0]:.4~r} to %{customdata[1]:.4~r}), n = %{customdata[2]:,}<extra></extra>"
 _FIXED = {"Cases": PALETTE[4], "Others": "#5f6f7e"}
 
 
 def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
-    means = answer.tables["means"]
-    means = means[means["drawn"]]
+    return _small_charts(answer, most_across=2, counted=True)
+
+
+def slide_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
+    """A slide is wide and low, and has no room for the counts."""
+    return _small_charts(answer, most_across=4, counted=False)
+
+
+def _small_charts(answer: Answer, most_across: int, *, counted: bool) -> go.Figure:
+    means = answer.tables["means"].query("drawn")
     measurements = [each for each in answer.facts["measurements"] if each["name"] in set(means["variable"])]
     names = [name for name in answer.facts["series"] if name in set(means["series"])]
-    columns, plot = min(len(measurements), 2), _PLOT if len(measurements) > 1 else 3 * _PLOT // 2
-    counts = _COUNT_ROW * len(names)
+    columns, plot = min(len(measurements), most_across), _PLOT if len(measurements) > 1 else 3 * _PLOT // 2
+    counts, gutter = _COUNT_ROW * len(names) * counted, 0.1 if counted else 0.07
     cell = _HEAD + plot + _AXIS + counts + _GAP
     height = cell * math.ceil(len(measurements) / columns) - _GAP
     time_axis = _time_axis(answer, means, columns, thresholds=any(each["cuts"] for each in measurements))
@@ -33,46 +40,41 @@ def mean_curves(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     for position, measurement in enumerate(measurements):
         row, column = divmod(position, columns)
         x, y, below = f"x{position + 2}", f"y{2 * position + 2}", f"y{2 * position + 3}"
-        across = [column * 0.55, 1 if column == columns - 1 else 0.45]
+        across = [column * (1 + gutter) / columns, min((column + 1) * (1 + gutter) / columns - gutter, 1)]
         top = height - row * cell - _HEAD
-        floor = max(top - plot - _AXIS - counts, 0)
         own = means[means["variable"] == measurement["name"]]
         low, high = _range(answer, measurement, own)
         cuts = [cut for cut in measurement["cuts"] if low <= cut <= high]
         high = max([high, *(cut + (high - low) / 10 for cut in cuts)])  # room for the threshold's label
         traces += _curves(answer, measurement, own, {"xaxis": x, "yaxis": y}, legend=position == 0)
-        traces.append(_counts(own[own["x"].isin(time_axis["tickvals"])], x, below))
         layout[x.replace("x", "xaxis")] = {"domain": across, "anchor": y, **time_axis}
         layout[y.replace("y", "yaxis")] = {
             "domain": [(top - plot) / height, top / height],
             "anchor": x,
-            "title": measurement["unit"],
+            "title": {"text": measurement["unit"], "standoff": 4},
             "range": [low, high],
         }
-        layout[below.replace("y", "yaxis")] = _count_axis(names, x, [floor / height, (floor + counts) / height])
-        titles.append(_title(_heading(measurement, 88 // columns), across[0], top / height))
+        titles.append(_title(_heading(measurement, (88 if counted else 120) // columns), across[0], top / height))
         shapes += [_threshold(cut, x, y) for cut in cuts]
+        if counted:
+            floor = max(top - plot - _AXIS - counts, 0)
+            traces.append(_counts(own[own["x"].isin(time_axis["tickvals"])], x, below))
+            layout[below.replace("y", "yaxis")] = _count_axis(names, x, [floor / height, (floor + counts) / height])
     legend = {"x": 1, "xanchor": "right"}
     return figure(
-        *traces,
-        height=height + 40,
-        showlegend=len(names) > 1,
-        legend=legend,
-        annotations=titles,
-        shapes=shapes,
-        **layout,
+        *traces, height=height + 40, showlegend=True, legend=legend, annotations=titles, shapes=shapes, **layout
     )
 
 
 def _time_axis(answer: Answer, means: pd.DataFrame, columns: int, *, thresholds: bool) -> dict[str, Any]:
     """It runs on past the last point, so that no curve can touch a threshold's label."""
-    ticks = _ticks(means["x"], most=_DIGITS_ACROSS * (3 - columns) // len(f"{means['patients'].max():,} "))
+    ticks = _ticks(means["x"], most=_DIGITS_ACROSS // columns // len(f"{max(means['patients'].max(), 100):,} "))
     margin = max(np.ptp(means["x"]) / 25, 0.05)
     return {
         "tickvals": ticks,
         "ticktext": [f"{abs(tick) if 'cases' in answer.facts else tick:g}" for tick in ticks],
         "tickangle": 0,
-        "range": [means["x"].min() - margin, means["x"].max() + margin * (1 + columns * thresholds)],
+        "range": [means["x"].min() - margin, means["x"].max() + margin * (1 + min(columns, 2) * thresholds)],
         "title": {"text": answer.facts["axis_title"], "standoff": 4, "font": {"size": 12}},
     }
 
@@ -82,26 +84,25 @@ def _curves(
 ) -> list[go.Scatter]:
     behind, in_front = [], []
     for name, curve in means.groupby("series", sort=False):
-        colour, condition = _colour(answer, name), answer.facts["series"][name]
+        colour, series = _colour(answer, name), answer.facts["series"][name]
         if "individuals" in answer.tables:
             lines = answer.tables["individuals"]
             lines = lines[(lines["variable"] == measurement["name"]) & (lines["series"] == name)]
             behind.append(_individuals(lines, colour, legendgroup=name, **axes))
         behind.append(band(curve["x"], curve["low"], curve["high"], colour, legendgroup=name, **axes))
-        chosen = "" if condition == str(EVERYONE) else move(where=condition)
         in_front.append(
             go.Scatter(
                 x=curve["x"],
                 y=curve["mean"],
-                name=answer.facts["labels"].get(name, name),
+                name=f"{series['label']}, n = {series['patients']:,}",
                 legendgroup=name,
                 showlegend=legend,
                 mode="lines+markers",
                 line={"color": colour, "width": 2.2},
                 marker={"size": 5},
                 error_y=whiskers(curve["mean"], curve["low"], curve["high"], colour) if len(curve) == 1 else None,
-                customdata=[[row.low, row.high, row.patients, chosen] for row in curve.round(3).itertuples()],
-                hovertemplate="%{y:.4~r} (%{customdata[0]:.4~r} to %{customdata[1]:.4~r}), n = %{customdata[2]:,}",
+                customdata=curve[["low", "high", "patients"]].to_numpy("f4"),
+                hovertemplate=_HOVER,
                 **axes,
             )
         )

@@ -8,15 +8,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from analytics.stats.multiplicity import HOLDS, UNTESTED
+from analytics.stats.multiplicity import HINT, HOLDS, UNTESTED
 from analytics.stats.rounding import decimals
 from analytics.trends.window_bin import WHOLE_SERIES
 from analytics.trends.window_wording import deciding
 from components.address import go as move
-from components.figures.style import DIVERGING, INK, MUTED, OTHERS, figure, subgroup_colour, whiskers
+from components.figures.cohort.moves import list_patients
+from components.figures.style import DIVERGING, INK, OTHERS, figure, subgroup_colour, whiskers, wrapped
 
 Options = Mapping[str, Any]
 _ROW = 42
+_MOST_IN_WORDS = 3
+_DEPTH = {HOLDS: 0.6, HINT: 0.12}
 
 
 def opening(variable: str, length: float, reveal: str | None = None) -> str:
@@ -25,73 +28,63 @@ def opening(variable: str, length: float, reveal: str | None = None) -> str:
 
 
 def opened_cell(answer: Answer, options: Options) -> pd.Series:
-    """The row of the tests that the options name; failing that, the nearest one."""
-    tests = answer.tables["global" if options["length"] == WHOLE_SERIES else "tests"]
-    tests = tests.assign(window=WHOLE_SERIES) if options["length"] == WHOLE_SERIES else tests
-    fit = 2 * (tests["variable"] == options["shown"]) + (tests["window"] == options["length"])
+    """The row of the tests that the options name or come nearest to; of several, the clearest that holds."""
+    if options["length"] == WHOLE_SERIES:
+        tests, strength = answer.tables["global"].assign(window=WHOLE_SERIES), 0
+    else:
+        tests = answer.tables["tests"]
+        z = tests[deciding(by_age=answer.facts["by_age"])[0]].abs()
+        strength = z.rank(pct=True).where(tests["evidence"] == HOLDS, 0)
+    fit = 4 * (tests["variable"] == options["shown"]) + 2 * (tests["window"] == options["length"]) + strength
     return tests.loc[fit.idxmax()]
 
 
 def heat_map(answer: Answer, options: Options) -> go.Figure:
-    tests, whole = answer.tables["tests"], answer.tables["global"]
+    """Only a cell that holds has a strong colour, so that chance can't catch the eye."""
+    tests = answer.tables["tests"]
     z, _, adjusted = deciding(by_age=answer.facts["by_age"])
-    lengths, variables = list(tests["window"].unique()), list(whole["variable"])
-    columns = [*lengths, WHOLE_SERIES]
+    lengths, variables = list(tests["window"].unique()), list(tests["variable"].unique())
+    ways = ("more fall", "more rise") if answer.provenance.question["aggregate"] == "gradient" else ("lower", "higher")
+    roomy = len(lengths) <= _MOST_IN_WORDS
 
     def grid(values: Any) -> list[list[Any]]:
         return np.array(list(values), dtype=object).reshape(len(variables), -1).tolist()
 
-    def moves(table: pd.DataFrame) -> list[list[Any]]:
-        return grid(opening(row.variable, row.window) for row in table.itertuples())
-
-    cell = {"y": list(range(len(variables))), "xgap": 3, "ygap": 3, "texttemplate": "%{text}", "showscale": False}
-    cell |= {"hovertemplate": "%{hovertext}<extra></extra>", "textfont": {"size": 11, "color": INK}}
-    windows = go.Heatmap(
-        x=list(range(len(lengths))),
-        z=grid(tests[z].fillna(0)),
-        text=grid(_cell_text(row, z) for _, row in tests.iterrows()),
-        hovertext=grid(_cell_hover(answer, row, adjusted) for _, row in tests.iterrows()),
-        customdata=moves(tests),
+    cells = go.Heatmap(
+        z=grid((np.sign(tests[z]) * tests["evidence"].map(_DEPTH)).fillna(0)),
+        text=grid(_cell_text(row["evidence"], ways[int(row[z] > 0)], roomy=roomy) for _, row in tests.iterrows()),
+        texttemplate="%{text}",
+        textfont={"size": 11 if roomy else 14, "color": INK},
+        hovertext=grid(_cell_hover(answer, row, z, adjusted) for _, row in tests.iterrows()),
+        hovertemplate="%{hovertext}<extra></extra>",
+        customdata=grid(opening(row.variable, row.window) for row in tests.itertuples()),
         colorscale=DIVERGING,
-        zmin=-6,
-        zmax=6,
-        **cell,
+        zmin=-1,
+        zmax=1,
+        showscale=False,
+        xgap=3,
+        ygap=3,
     )
-    published = go.Heatmap(
-        x=[len(lengths)],
-        z=grid(np.zeros(len(variables))),
-        text=grid("–" if np.isnan(p) else wording.p_value(p) for p in whole["p"]),
-        hovertext=grid(["As published, and misleading"] * len(variables)),
-        customdata=moves(whole.assign(window=WHOLE_SERIES)),
-        colorscale=[(0, "#e4e8ec"), (1, "#e4e8ec")],
-        **cell | {"textfont": {"size": 12, "color": MUTED, "style": "italic"}},
-    )
-    opened = opened_cell(answer, options)
-    x, y = columns.index(opened["window"]), variables.index(opened["variable"])
-    outline = {"type": "rect", "x0": x - 0.49, "x1": x + 0.49, "y0": y - 0.47, "y1": y + 0.47}
-    headings = [f"{length:g}<br>{answer.facts['unit']}" for length in lengths] + ["Global<br>(misleading)"]
+    opened, outlines = opened_cell(answer, options), []
+    if opened["window"] != WHOLE_SERIES:
+        x, y = lengths.index(opened["window"]), variables.index(opened["variable"])
+        outline = {"type": "rect", "x0": x - 0.49, "x1": x + 0.49, "y0": y - 0.47, "y1": y + 0.47}
+        outlines.append(outline | {"line": {"color": INK, "width": 2}})
+    labels = [wrapped(label, 22) for label in tests.drop_duplicates("variable")["label"]]
+    bare = {"ticks": "", "showline": False, "showgrid": False, "tickangle": 0}
     return figure(
-        windows,
-        published,
-        height=_ROW * len(variables) + 60,
-        margin={"t": 44},
+        cells,
+        height=_ROW * len(variables) + 70,
+        margin={"t": 54},
         xaxis={
             "side": "top",
-            "tickvals": list(range(len(columns))),
-            "ticktext": headings,
-            "showline": False,
-            "ticks": "",
-            "tickangle": 0,
-            "tickfont": {"size": 12},
+            "title": {"text": f"Over the last so many {answer.facts['unit']}", "standoff": 4},
+            "tickvals": list(range(len(lengths))),
+            "ticktext": [f"{length:g}" for length in lengths],
+            **bare,
         },
-        yaxis={
-            "tickvals": cell["y"],
-            "ticktext": list(whole["label"]),
-            "autorange": "reversed",
-            "ticks": "",
-            "showgrid": False,
-        },
-        shapes=[outline | {"line": {"color": INK, "width": 2}}],
+        yaxis={"tickvals": list(range(len(variables))), "ticktext": labels, "autorange": "reversed", **bare},
+        shapes=outlines,
     )
 
 
@@ -106,7 +99,7 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
         y=rates["rate"],
         error_y=whiskers(rates["rate"], rates["low"], rates["high"]),
         marker_color=OTHERS if is_global else subgroup_colour(answer),
-        customdata=[move(where=condition) for condition in rates["condition"]],
+        customdata=rates["condition"].map(list_patients),
         hovertext=[
             f"{wording.percent(row.rate, 1)} ({wording.percent(row.low, 1)} to {wording.percent(row.high, 1)})<br>"
             f"{row.case_windows:,} of {row.windows:,} windows; {row.cases:,} of {row.patients:,} {people}"
@@ -120,8 +113,8 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
         y=[cell["rate"]] * 2,
         mode="lines",
         line={"color": INK, "width": 1.2, "dash": "dash"},
-        name=f"Overall: {wording.percent(cell['rate'], 1)} of {rates['windows'].sum():,} windows "
-        f"({cell['patients']:,} {people}, {cell['cases']:,} cases)",
+        name=f"Overall {wording.percent(cell['rate'], 1)}: {rates['case_windows'].sum():,} of "
+        f"{rates['windows'].sum():,} windows, from {cell['patients']:,} {people}",
         hoverinfo="skip",
     )
     ticks = [
@@ -149,16 +142,18 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
     )
 
 
-def _cell_text(row: pd.Series, z: str) -> str:
-    if row["evidence"] == UNTESTED:
-        return UNTESTED
-    return f"{'★ ' * (row['evidence'] == HOLDS)}{row['evidence']}<br>z = {wording.number(row[z])}"
+def _cell_text(evidence: str, way: str, *, roomy: bool) -> str:
+    if not roomy:
+        return {HOLDS: "★", HINT: "?", UNTESTED: "–"}.get(evidence, "")
+    if evidence not in _DEPTH:
+        return evidence
+    return f"{'★ ' * (evidence == HOLDS)}{way} before onset<br>{evidence}"
 
 
-def _cell_hover(answer: Answer, row: pd.Series, adjusted: str) -> str:
+def _cell_hover(answer: Answer, row: pd.Series, z: str, adjusted: str) -> str:
     counts = f"{row['windows']:,} windows of {row['patients']:,} {answer.provenance.people}, {row['cases']:,} cases"
-    ageless = f"<br>z = {wording.number(row['z'])} without allowing for age" if answer.facts["by_age"] else ""
-    return f"{counts}<br>{wording.p_value(row[adjusted], 'adjusted p')}{ageless}"
+    test = f"z = {wording.number(row[z])}, {wording.p_value(row[adjusted], 'adjusted p')}"
+    return counts if row["evidence"] == UNTESTED else f"{counts}<br>{test}"
 
 
 def _bounds(rates: pd.DataFrame) -> list[str]:

@@ -22,6 +22,7 @@ MEASUREMENTS = Choices("variables", "Measurements", _measurements, placeholder="
 EVENT = Choice("event", "Event", options.events)
 LAG = Number(
     "lag",
-    "Lag (months)",
-    help="Leaves out the last months before onset, when early illness may already be changing the measurement.",
+    "Skip the last (months)",
+    help="A lag: it leaves out the last months before onset, when early illness may already be changing the "
+    "measurement, as when someone who feels unwell smokes less.",
 )

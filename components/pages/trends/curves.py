@@ -1,21 +1,26 @@
 """Mean curves: through follow-up, and counted back from the event."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
+from dash import html
 
 from analytics import Answer, Study, wording
 from analytics.stats.multiplicity import CHANCE, HINT, HOLDS, UNTESTED
 from analytics.stats.rounding import decimals
+from analytics.study import EVERYONE
 from analytics.trends import BeforeEvent, Trajectories
 from analytics.trends.courses import CHANGE, LEVEL
 from analytics.trends.curves import MOST_BY_DEFAULT
-from components.figures.trends.curves import mean_curves
+from components.figures.cohort.moves import list_patients
+from components.figures.trends.curves import mean_curves, slide_curves
 from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS, usual_settings
-from components.widgets import Chart, Choice, Column, Number, Panel, Table, Toggle
+from components.widgets import Chart, Choice, Column, Custom, Number, Panel, Shown, Table, Toggle, button, graph
 from components.widgets.controls import Settings
 
-_READING = "Bands are 95% intervals, and dotted lines are clinical thresholds. Click a curve to choose its patients."
+_READING = "Bands are 95% intervals, and dotted lines are clinical thresholds."
 _ANSWERS = {
     HOLDS: ("No, the reverse", "Yes"),
     HINT: ("Perhaps the reverse", "Perhaps; may be chance"),
@@ -25,9 +30,9 @@ _ANSWERS = {
 _VERDICT_COLUMNS = [
     Column("name", "Measurement"),
     Column(CHANGE, "Did it rise more in cases?"),
-    Column(f"{CHANGE} size", "Extra change a year\n(95% interval)", "figure"),
+    Column(f"{CHANGE} size", "By how much a year\n(95% interval)"),
     Column(LEVEL, "Was it higher in cases?"),
-    Column(f"{LEVEL} size", "Extra level\n(95% interval)", "figure"),
+    Column(f"{LEVEL} size", "By how much\n(95% interval)"),
 ]
 
 
@@ -46,6 +51,21 @@ def _verdicts(answer: Answer, _: Settings) -> pd.DataFrame:
 
 def _estimate(value: float, low: float, high: float) -> str:
     return "{} ({} to {})".format(*(wording.number(each, decimals((high - low) / 2)) for each in (value, low, high)))
+
+
+def _curves(title: str | Callable[[Answer], str], **more: Any) -> Custom:
+    slide = Chart(name="means", title=title, table="means", draw=slide_curves)
+    return Custom(name="means", title=title, table="means", render=_curves_and_patients, slide=slide, **more)
+
+
+def _curves_and_patients(shown: Shown) -> list[Any]:
+    """Buttons lead to the patients, since on a touch screen a tap on a curve is how a value is read."""
+    buttons = [
+        button(f"List the patients: {series['label']}", list_patients(series["condition"]))
+        for series in shown.answer.facts["series"].values()
+        if series["patients"] and series["condition"] != str(EVERYONE)
+    ]
+    return [graph(mean_curves(shown.answer, shown.options)), html.Div(buttons, className="controls")]
 
 
 def _axes(study: Study, _: Settings) -> dict[str, str]:
@@ -84,11 +104,7 @@ TRAJECTORIES = Panel(
         replace(EVENT, when=lambda _, settings: settings["by"] == "outcome"),
     ],
     expert=_DISPLAY,
-    views=[
-        Chart(
-            name="means", title="How did risk factors move over time?", table="means", draw=mean_curves, hint=_READING
-        )
-    ],
+    views=[_curves("How did risk factors move over time?", hint=_READING)],
 )
 
 BEFORE_EVENT = Panel(
@@ -114,17 +130,14 @@ BEFORE_EVENT = Panel(
             rows=_verdicts,
             columns=_VERDICT_COLUMNS,
             hint="“Yes” stands after allowing for the number of tests, and for age where it is known. “Not shown” is "
-            "no proof of no difference: the truth may lie anywhere in the interval. The tab “Does the slope matter?” "
-            "asks instead whether the last few visits foretell the event.",
+            "no proof of no difference: the truth may lie anywhere in the interval. Click the tab “Does the slope "
+            "matter” to ask whether the last few visits foretell the event.",
         ),
-        Chart(
-            name="means",
-            title=lambda answer: f"How did risk factors move before {_event(answer)}?",
-            table="means",
-            draw=mean_curves,
+        _curves(
+            lambda answer: f"How did risk factors move before {_event(answer)}?",
             sentence=lambda answer, _: answer.facts["ends"],
-            hint="Cases had the event, and the others never did. A gap that is there all along is a higher level, not "
-            f"a rise. Each point has its own patients, so a curve also moves as they come and go. {_READING}",
+            hint="Cases had the event, and the others never did. Each point has its own patients, so a curve also "
+            f"moves as they come and go. {_READING}",
         ),
     ],
 )

@@ -53,7 +53,7 @@ ORDINAL = Panel(
         Number("horizon", "Within (years)", when=_seeks_event),
     ],
     expert=[
-        Choices("aggregates", "Aggregates", AGGREGATES),
+        Choices("aggregates", "Summed up by", AGGREGATES),
         Toggle("max_length", "Features in “if”", _LENGTHS),
         Toggle("consequent_length", "Features in “then”", _LENGTHS),
         Number("bins", "Levels"),

@@ -48,14 +48,17 @@ def _test_columns(answer: Answer) -> list[Column]:
     ]
 
 
+def _global_tests(answer: Answer, _: Options) -> pd.DataFrame:
+    tests = answer.tables["global"]
+    return tests.assign(go=[opening(variable, WHOLE_SERIES, reveal="trends") for variable in tests["variable"]])
+
+
 def _global_columns(answer: Answer) -> list[Column]:
     return [
-        Column("mean_visits_cases", "Mean visits of cases", "number"),
+        Column("label", "Measurement"),
+        Column("patients", answer.provenance.people.capitalize(), "count"),
         Column("cases", "Cases", "count"),
-        Column("mean_visits_others", "Mean visits of others", "number"),
-        Column("others", "Others", "count"),
-        Column("without_visits", "Never came back", "count"),
-        Column("auc", "AUC of the number of visits", "number", digits=2),
+        Column("p", "p, as published (misleading)", "p"),
     ]
 
 
@@ -69,11 +72,11 @@ WINDOWS = Panel(
         EVENT,
         Choice(
             "aggregate",
-            "Aggregate",
+            "Summed up by",
             AGGREGATES,
-            help="How a run of examinations is summed up. The gradient is its slope: the change per year.",
+            help="How a run of examinations becomes one number. The slope is the change per year.",
         ),
-        Number("horizon", "Horizon (years)", help="A window is a case if onset follows within this time."),
+        Number("horizon", "Onset within (years)", help="A window is a case if onset follows within this time."),
         LAG,
     ],
     expert=[
@@ -96,8 +99,8 @@ WINDOWS = Panel(
             draw=heat_map,
             half=True,
             hint="Trust only a cell with a star: it holds after allowing for the number of tests, and for age where it "
-            "is known. Orange means more onsets at high values, and blue at low ones. z is the strength of the "
-            "evidence: 0 is none, and chance alone passes ±2 in one cell of twenty. Click a cell for its rates.",
+            "is known. Orange means more onsets at high values, and blue at low ones; a pale cell may be chance. Click "
+            "a cell for its rates.",
         ),
         Chart(
             name="rates",
@@ -106,16 +109,9 @@ WINDOWS = Panel(
             draw=rate_chart,
             sentence=_cell_sentence,
             half=True,
-            hint="A window is a run of one patient's examinations. Under each bar: its range, and cases out of "
-            "windows. Whiskers are 95% intervals, clustered by patient. Equal values share a bin. Click a bar to "
-            "choose the patients with a window in it.",
-        ),
-        Table(
-            name="global",
-            title="Why does the published global approach mislead?",
-            table="visit_count",
-            columns=_global_columns,
-            sentence=lambda answer, _: answer.facts["global_warning"],
+            hint="A window is a run of one patient's examinations. Under each bar: its range, and how many of its "
+            "windows were followed by onset. Whiskers are 95% intervals. Click a bar to list the patients with a "
+            "window in it.",
         ),
         Table(
             name="tests",
@@ -124,6 +120,16 @@ WINDOWS = Panel(
             rows=_tests,
             columns=_test_columns,
             sortable=True,
+            hint="z is the strength of the evidence: 0 is none, and chance alone passes ±2 in one test of twenty.",
+        ),
+        Table(
+            name="global",
+            title="Why does the published global approach mislead?",
+            table="global",
+            rows=_global_tests,
+            columns=_global_columns,
+            sentence=lambda answer, _: answer.facts["global_warning"],
+            hint="Click a measurement for its rates, as published.",
         ),
     ],
 )
