@@ -17,7 +17,7 @@
     grid.updateGridOptions({
       isExternalFilterPresent: () => folding || confirmedOnly || words.length > 0,
       doesExternalFilterPass({ data }) {
-        const text = `${data.condition ?? ""} ${data.antecedent} ${data.consequent}`.toLowerCase();
+        const text = `${data.condition ?? ""} ${data.antecedent} ${data.consequent ?? ""}`.toLowerCase();
         const hidden = (folding && data.look.includes("folded")) || (confirmedOnly && data.evidence !== "confirmed");
         return !hidden && words.every((word) => text.includes(word));
       },
@@ -27,7 +27,8 @@
 
   function hoverText(rule) {
     const percent = (share) => dashAgGridFunctions.formatCell(share, "percent", 0);
-    const sentence = `If ${rule.antecedent}, then ${rule.consequent}`.replace(/&/g, "&amp;").replace(/</g, "&lt;");
+    const then = rule.consequent ? `, then ${rule.consequent}` : "";
+    const sentence = `If ${rule.antecedent}${then}`.replace(/&/g, "&amp;").replace(/</g, "&lt;");
     const lines = sentence.replace(/(.{40,}?) /g, "$1<br>");
     return `${lines}<br>${percent(rule.risk)} against ${percent(rule.risk_without)}; ${rule.evidence}`;
   }

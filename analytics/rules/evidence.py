@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from analytics.rules.fisher import log_fisher
-from analytics.rules.layout import Layout, on_layouts, recount
+from analytics.rules.layout import Layout, on_layouts
 from analytics.rules.quantifiers import QUANTIFIERS, ROUNDING, Fourfold
 from analytics.rules.search import Funnel
 from analytics.rules.settings import Search
@@ -80,11 +80,13 @@ def weakest(found: Found, layout: Layout, narrower: np.ndarray, lower: bool, eno
 
 def retest(vocabulary: Vocabulary, found: Found, productive: bool, lower: bool, patients: np.ndarray | None) -> Found:
     """A fixed list of rules, counted and tested on the patients marked true."""
-    found = recount(vocabulary, found, patients)
-    found = replace(found, log_p=log_fisher(found.tables, lower), log_weakest=found.log_weakest.copy())
-    for layout, rows in on_layouts(vocabulary, found, patients) if productive else ():
-        found.log_weakest[rows] = weakest(found.take(rows), layout, vocabulary.narrower, lower)
-    return found
+    counts, log_p, log_weakest = np.zeros((len(found), 4), np.int64), np.zeros(len(found)), np.full(len(found), np.nan)
+    for layout, rows in on_layouts(vocabulary, found, patients):
+        own = layout.count(found.take(rows))
+        counts[rows], log_p[rows] = own.counts, log_fisher(own.tables, lower)
+        if productive:
+            log_weakest[rows] = weakest(replace(own, log_p=log_p[rows]), layout, vocabulary.narrower, lower)
+    return replace(Found.of(found.terms, found.consequent, counts), log_p=log_p, log_weakest=log_weakest)
 
 
 def layer_factors(layers: Mapping[int, int]) -> np.ndarray:

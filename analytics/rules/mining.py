@@ -6,14 +6,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
+from analytics import wording
 from analytics.core import Answer, Context
 from analytics.errors import NotEnoughData
 from analytics.rules import reporting
 from analytics.rules.covers import covers
-from analytics.rules.evidence import Sieve, benjamini_yekutieli, layer_factors, ranking, retest
+from analytics.rules.evidence import LOG_ALPHA, Sieve, benjamini_yekutieli, layer_factors, ranking, retest
 from analytics.rules.language import language_of
 from analytics.rules.layout import Layout, batches
+from analytics.rules.literals import attributes_in
 from analytics.rules.quantifiers import fewest_patients
 from analytics.rules.risks import most_rules, timed_outcomes
 from analytics.rules.search import Funnel, Job, search
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
     from analytics.rules.questions import Rules
 
 FEWEST_PATIENTS = 4
+MOST_SINGLES, MOST_NAMED = 100_000, 8
 
 
 def mine(question: Rules, context: Context) -> Answer:
@@ -59,14 +63,14 @@ def mine(question: Rules, context: Context) -> Answer:
         order = np.argsort(ranking(found.log_p, columns["p_adjusted"] <= ALPHA, size), kind="stable")
         found, columns = found.take(order), {name: column[order] for name, column in columns.items()}
     columns["cover"] = covers(vocabulary, found) if question.productive else np.arange(1, len(found) + 1)
-    return reporting.rules_answer(question, language, rule_table(vocabulary, found, columns), funnel)
+    too_rare = _too_rare(question, space, vocabulary, found, train) if question.productive else []
+    return reporting.rules_answer(question, language, rule_table(vocabulary, found, columns), funnel, too_rare)
 
 
 def _search(
     question: Rules, context: Context, space: Space, vocabulary: Vocabulary, patients: np.ndarray | None
 ) -> tuple[Found, Funnel]:
-    base = fewest_patients(question.min_support, len(context.study) if patients is None else int(patients.sum()))
-    limit = most_rules(vocabulary, question.max_rules)
+    base, limit = _base(question, vocabulary, patients), most_rules(vocabulary, question.max_rules)
 
     def job(batch: list[int]) -> Job:
         layout = Layout.of(vocabulary, batch, patients)
@@ -75,6 +79,31 @@ def _search(
 
     groups = batches(vocabulary)
     return search(map(job, groups), len(groups), context, until=0.05 if question.permutations else 0.8)
+
+
+def _base(question: Rules, vocabulary: Vocabulary, patients: np.ndarray | None) -> int:
+    return fewest_patients(question.min_support, len(vocabulary.study) if patients is None else int(patients.sum()))
+
+
+def _too_rare(
+    question: Rules, space: Space, vocabulary: Vocabulary, found: Found, patients: np.ndarray | None
+) -> list[str]:
+    """The variables that only the least support keeps out of every rule, which a reader would take to be harmless."""
+    clauses = space.clauses[vocabulary.length[space.clauses] == 1]
+    if len(clauses) * len(vocabulary.consequents) > MOST_SINGLES:
+        return []
+    clause, consequent = np.nonzero(space.allowed[space.limits.slot[clauses]])
+    terms = np.column_stack([np.zeros_like(clause), clauses[clause]]).astype(np.int32)
+    untested = Found.of(terms, consequent.astype(np.int32), np.zeros((len(terms), 4), np.int64))
+    singles = retest(vocabulary, untested, False, question.lower, patients)
+    missed = singles.where((singles.log_p <= LOG_ALPHA) & (singles.tables.a < _base(question, vocabulary, patients)))
+
+    def variables(terms: np.ndarray) -> dict[str, None]:
+        return {each.name: None for term in pd.unique(terms.ravel()) for each in attributes_in(vocabulary.terms[term])}
+
+    listed, labels = variables(found.terms), vocabulary.study.variables
+    strongest_first = variables(missed.terms[np.argsort(missed.log_p)])
+    return [wording.in_sentence(labels[name].label) for name in strongest_first if name not in listed][:MOST_NAMED]
 
 
 def _correction(question: Rules, space: Space, size: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:

@@ -12,6 +12,7 @@ import pandas as pd
 from analytics import wording
 from analytics.cohort import Survival
 from analytics.cohort.choosing import main_event
+from analytics.cohort.comparison import REST
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData, UserError, unknown
 from analytics.rules.attributes import Attribute
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from analytics.rules.questions import OneRule
 
 MOST_LITERALS = 30
+MET = "Meet the “if”"
 SIDE = Variable(name="the rule", label="Rule", kind="nominal", categories=("holds", "does not hold"))
 RISKS = ["a", "b", "c", "d", "risk", "risk_low", "risk_high", "risk_without", "risk_without_low", "risk_without_high"]
 COMPARED = [*RISKS, "ratio", "ratio_low", "ratio_high", "p"]
@@ -59,10 +61,11 @@ def examine(question: OneRule, context: Context) -> Answer:
         "lower": question.lower,
         "held_out": question.holdout_seed is not None,
     }
-    notes = [*_notes(question, study, rule, timed), *odds_notes]
+    facts["left_out"] = _left_out(study, row["left_out"], timed)
+    notes = [Note(text=facts["left_out"]), *_notes(question, study, rule, timed), *odds_notes]
     if curves := _curves(context, study, rule, timed):
-        tables |= {name: curves.tables[name] for name in ("curves", "at_risk")}
-        facts |= {**curves.facts, "curves": curves.headline}
+        tables |= curves.tables
+        facts |= {**curves.facts, "curves": curves.headline, "labels": {MET: wording.capitalised(row["antecedent"])}}
     among = "" if question.holdout_seed is None else f", among the {study.count(len(study))} held out"
     return Answer(tables, f"{finding(row)}{among}. {_verdict(question, row)}", tuple(notes), facts)
 
@@ -85,6 +88,15 @@ def _unseen(cohort: Study, subgroup: Subgroup, seed: int) -> Study:
     unseen = ~inside
     unseen[inside] = held_out(cohort.take(inside), seed)
     return cohort.take(unseen)
+
+
+def _left_out(study: Study, uncounted: int, timed: TimedOutcome | None) -> str:
+    counts = {reason: marked.sum() for reason, marked in timed.left_out().items()} if timed else {}
+    counts["lacked a value that the rule needs"] = uncounted - sum(counts.values())
+    reasons = wording.listing(f"{n:,} {reason}" for reason, n in counts.items() if n)
+    if not uncounted:
+        return f"The table counts all {study.count(len(study))}."
+    return f"The table leaves out {uncounted:,} of {study.count(len(study))}: {reasons}."
 
 
 def _steps(antecedent: Condition, consequent: Condition, condition: Condition) -> Iterator[Sides]:
@@ -120,7 +132,10 @@ def _curves(context: Context, study: Study, rule: Sides, timed: TimedOutcome | N
         answer = survival.answer(replace(context, cohort=marked, subgroup=Subgroup()))
     except NotEnoughData:
         return None
-    return replace(answer, headline=answer.headline.replace("in Rule: ", "where the rule "))
+    met, others = (f"{SIDE.label}: {category}" for category in SIDE.categories)
+    tables = {name: answer.tables[name].replace({"set": {met: MET, others: REST}}) for name in ("curves", "at_risk")}
+    headline = answer.headline.replace(met, "those who meet it").replace(others, "the others")
+    return replace(answer, tables=tables, headline=headline)
 
 
 def _verdict(question: OneRule, row: dict[str, Any]) -> str:
@@ -140,13 +155,11 @@ def _notes(question: OneRule, study: Study, rule: Sides, timed: TimedOutcome | N
         late = timed and study.variables[name].known_at > timed.event.start
         if late or any(study.leaks(name, target) for target in consequent.variables):
             label = study.variables[name].label
-            yield Note(
-                text=f"“{label}” defines the consequent or follows it, so this predicts nothing.", level="caution"
-            )
+            yield Note(text=f"“{label}” defines the outcome or follows it, so this predicts nothing.", level="caution")
     if timed:
         yield Note(
             text="Risks count those lost before the horizon. The four-fold table and odds ratios leave them out."
         )
     elif any(TimedOutcome.behind(study, OneOf(name, ("yes",))) for name in consequent.variables):
-        text = "This consequent joins an event to something else, so its risk leaves out those lost early."
+        text = "This outcome joins an event to something else, so its risk leaves out those lost early."
         yield Note(text=text, level="caution")

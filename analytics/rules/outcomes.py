@@ -30,6 +30,15 @@ class TimedOutcome:
         event, horizon, start = arguments
         return cls(replace(study.events[event], start=start), horizon, consequent.categories == (YES,))
 
+    def left_out(self) -> dict[str, np.ndarray]:
+        """Those whose outcome is unknown, by reason."""
+        event = self.event
+        return {
+            "had the event before follow-up began": event.prevalent,
+            "had no follow-up": ~event.at_risk & ~event.prevalent,
+            f"had under {wording.years(self.horizon)} of follow-up": event.at_risk & event.within(self.horizon).isna(),
+        }
+
     def follow_up(self) -> tuple[np.ndarray, np.ndarray]:
         """The years and status of the patients at risk, censored at the horizon."""
         years, status = self.event.years[self.event.at_risk], self.event.status[self.event.at_risk]

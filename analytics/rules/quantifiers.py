@@ -141,7 +141,8 @@ def check_thresholds(thresholds: Mapping[str, float]) -> None:
     for name, threshold in thresholds.items():
         if name not in QUANTIFIERS:
             raise unknown("quantifier", name, QUANTIFIERS)
-        if not 0 <= threshold <= (highest := QUANTIFIERS[name].highest):
+        highest = QUANTIFIERS[name].highest
+        if not 0 <= threshold <= highest:
             allowed = "between 0 and 1" if highest == 1 else "0 or more"
             raise UserError(f"The threshold of “{name}” must be {allowed}, not {threshold:g}.")
 

@@ -1,5 +1,6 @@
 """The questions about rules. The work is imported when one is asked, since numba is slow to load."""
 
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -53,7 +54,8 @@ class Rules(Search):
             )
         if any(name in study.events for name in self.consequent or [study.default_outcome]):
             sentences.append(
-                f"Risks of an event are Aalen–Johansen cumulative incidence at {wording.years(self.horizon)}, and a "
+                f"Risks of an event are Aalen–Johansen cumulative incidence at {wording.years(self.horizon)}, among "
+                "those free of it at the start, with any earlier death that the study records as a competing risk. A "
                 "confirmed rule also passed a one-sided log-rank test up to then, at the same adjusted level."
             )
         if self.validation == "holdout":
@@ -142,6 +144,12 @@ class OneRule(Question):
         )
 
 
+def _named(study: Study, names: Sequence[str]) -> str:
+    events = [study.events[name] for name in names if name in study.events]
+    variables = [study.variables[name] for name in study.expand(name for name in names if name not in study.events)]
+    return wording.listing(wording.in_sentence(each.label) for each in (*events, *variables))
+
+
 def _searched(question: Search, study: Study) -> str:
     thresholds = [f"a support of at least {100 * question.min_support:g}%"]
     if question.min_confidence:
@@ -149,7 +157,9 @@ def _searched(question: Search, study: Study) -> str:
     thresholds += [quantifiers.describe(name, value) for name, value in question.quantifiers.items()]
     return (
         f"Association rules (GUHA's 4ft) with up to {wording.count(question.max_length, 'condition')} were searched "
-        f"exhaustively, requiring {wording.listing(thresholds)}. Numbers were cut at chosen or clinical thresholds, or "
+        f"exhaustively for {_named(study, question.consequent or [study.default_outcome])}, from "
+        f"{_named(study, question.antecedent) or 'all variables that could not give it away'}, requiring "
+        f"{wording.listing(thresholds)}. Numbers were cut at chosen or clinical thresholds, or "
         f"else into {question.bins} bins of about equal count. A rule was counted on the {study.about.people} for whom "
         "all its variables were known."
     )

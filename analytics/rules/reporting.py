@@ -14,30 +14,70 @@ from analytics.rules import quantifiers
 from analytics.rules.evidence import PRODUCTIVE
 from analytics.rules.language import Language
 from analytics.rules.literals import as_condition
-from analytics.rules.outcomes import TimedOutcome
+from analytics.rules.outcomes import YES, TimedOutcome
+from analytics.rules.quoting import quotable
 from analytics.rules.search import CONFIDENCE, KEPT, SUPPORT, Funnel
 from analytics.rules.sentences import finding
 from analytics.rules.settings import Search
 from analytics.rules.validation import held_out
 from analytics.stats.multiplicity import ALPHA
+from analytics.study import OneOf
 
 if TYPE_CHECKING:
     from analytics.rules.questions import Rules
 
 
-def rules_answer(question: Rules, language: Language, table: pd.DataFrame, funnel: Funnel) -> Answer:
+def rules_answer(
+    question: Rules, language: Language, table: pd.DataFrame, funnel: Funnel, too_rare: list[str]
+) -> Answer:
     facts = search_facts(question, language, table, funnel)
     facts |= {"holdout_seed": question.seed} if question.validation == "holdout" else {}
     if len(table):
         best = {name: table[name].iloc[0] for name in ("antecedent", "consequent", "condition", "risk", "risk_without")}
         covered = language.study.count(table["a"].iloc[0] + table["b"].iloc[0])
         opening = "The strongest" if facts["confirmed"] else "The best lead"
-        headline = f"{verdict(facts)}. {opening} rests on {covered}: {wording.in_sentence(finding(best))}."
+        headline = (
+            f"{_tally(question, facts, table)}. {opening} rests on {covered}: {wording.in_sentence(finding(best))}."
+        )
+        if question.validation == "holdout":
+            headline += " These figures are from the held-out half, which the search never saw."
+        if question.validation == "repeated":
+            headline += (
+                f" {(table['splits_survived'] == question.repeats).sum():,} of the {len(table):,} point the same way "
+                f"in both halves of all {question.repeats} splits, which shows stability but confirms nothing."
+            )
     else:
         reason = f"shows each of its conditions earning its place at p ≤ {ALPHA}; keep all rules to see them"
         headline = why_empty(question, facts, funnel, {**quantifier_steps(question), PRODUCTIVE: reason})
-    notes = (*search_notes(question, language, facts), *_check_notes(question, language, table))
-    return Answer({"rules": table, "cuts": cuts_table(language)}, headline, notes, facts)
+    tables = {"rules": table, "cuts": cuts_table(language)}
+    if question.productive and facts["confirmed"]:
+        tables["quotable"] = quotable(table)
+    notes = [*search_notes(question, language, facts), *_check_notes(question, language, table)]
+    if too_rare:
+        text = (
+            f"Too rare for the least support of {100 * question.min_support:g}%, and so in no rule, although each "
+            f"alone goes with the outcome at p ≤ {ALPHA}: {wording.listing(too_rare)}. Lower the support to try them."
+        )
+        notes.append(Note(text=text, level="caution"))
+    return Answer(tables, headline, (*notes, *_cuts_note(tables["cuts"])), facts)
+
+
+def _tally(question: Rules, facts: Mapping[str, Any], table: pd.DataFrame) -> str:
+    tally = verdict(facts)
+    if question.validation == "holdout":
+        tally = (
+            f"Of {wording.count(facts['candidates'], 'rule')} tried on one half, {facts['kept']:,} went on to the "
+            f"other, which confirms {f'{n:,}' if (n := facts['confirmed']) else 'none'}"
+        )
+    # The confirmed come first, and a list shows their near-copies only when asked.
+    copies = (table["rule"].to_numpy() != table["cover"].to_numpy())[: facts["confirmed"]].sum()
+    return tally + (f" ({wording.count(copies, 'near-copy', 'near-copies')} among the confirmed)" if copies else "")
+
+
+def _cuts_note(cuts: pd.DataFrame) -> Iterator[Note]:
+    if len(cuts):
+        each = cuts.groupby("label", sort=False)["cut"].agg(lambda own: ", ".join(map(wording.exact, own)))
+        yield Note(text=f"Numbers were cut as follows. {'; '.join(f'{label}: {at}' for label, at in each.items())}.")
 
 
 def search_facts(question: Search, language: Language, table: pd.DataFrame, funnel: Funnel) -> dict[str, Any]:
@@ -89,6 +129,10 @@ def search_notes(question: Search, language: Language, facts: Mapping[str, Any])
         if (known := study.patients[target].count()) < len(study) / 2:
             text = f"“{study.variables[target].label}” is known for only {known:,} of {study.count(len(study))}."
             yield Note(text=text, level="caution")
+        if timed := TimedOutcome.behind(study, OneOf(target, (YES,))):
+            counts = {reason: marked.sum() for reason, marked in timed.left_out().items()}
+            if reasons := wording.listing(f"{n:,} {reason}" for reason, n in counts.items() if n):
+                yield Note(text=f"{study.variables[target].label}: of {study.count(len(study))}, {reasons}.")
         if leaks:
             labels = [wording.in_sentence(study.variables[name].label) for name in study.variables if name in leaks]
             yield Note(
@@ -96,7 +140,7 @@ def search_notes(question: Search, language: Language, facts: Mapping[str, Any])
                 f"{wording.listing(labels)}."
             )
     if question.allow_leaks:
-        yield Note(text="Variables that define the consequent, or follow it, were allowed in.", level="caution")
+        yield Note(text="Variables that define the outcome, or follow it, were allowed in.", level="caution")
     if facts["timed"]:
         yield Note(
             text="Risks of an event are cumulative incidence at the horizon, and count those lost earlier for as long "
@@ -119,15 +163,11 @@ def _check_notes(question: Rules, language: Language, table: pd.DataFrame) -> It
         yield Note(text="All rules are kept, so a confirmed one may hold a condition that adds nothing.")
     if question.validation == "holdout":
         study = language.study
-        once = ", each by their first row" if study.repeated_rows else ""
+        once = " (each by their first row)" if study.repeated_rows else ""
         yield Note(
-            text=f"The rules were found on half the {study.about.people}. Every count and test shown is from the "
-            f"other {held_out(study, question.seed).sum():,}{once}, with Holm's correction over the list."
-        )
-    if question.validation == "repeated":
-        yield Note(
-            text=f"{(table['splits_survived'] == question.repeats).sum():,} of {len(table):,} rules held in both "
-            f"halves of all {question.repeats} splits. They overlap, so this shows stability and confirms nothing."
+            text=f"The rules were found on half the {study.about.people}. Every count and test shown is from "
+            f"those of the other {held_out(study, question.seed).sum():,}{once} whose outcome and values are known, "
+            f"with Holm's correction over the {wording.count(len(table), 'rule')} of the list."
         )
     if question.permutations:
         yield Note(

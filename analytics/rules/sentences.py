@@ -1,7 +1,7 @@
 """One row of a rule table as a sentence, and as a set of patients."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from analytics import wording
@@ -24,6 +24,12 @@ def finding(rule: Row) -> str:
         return f"{sentence(rule)}, with a risk that can't be estimated here"
     against = "" if math.isnan(rule["risk_without"]) else f", against {wording.percent(rule['risk_without'])} otherwise"
     return f"{sentence(rule)} in {wording.percent(rule['risk'])}{against}"
+
+
+def estimate(row: Row, name: str, write: Callable[[float], str]) -> str:
+    """A figure with its interval, where it has one."""
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    return write(row[name]) + ("" if math.isnan(low) else f" ({write(low)} to {write(high)})")
 
 
 def rule_patients(rule: Row, *, outcome_known: bool = True) -> Condition:

@@ -139,6 +139,33 @@ def test_one_rule_can_be_examined_on_the_held_out_half(simulated):
     assert tables["groups"].set_index("group").loc["RG", figures].tolist() == pytest.approx(listed[figures].tolist())
 
 
+def test_a_strong_but_rare_condition_is_named_when_the_support_hides_it():
+    frame = noise(0, rows=2000, variables=2).assign(drug=np.where(np.arange(2000) < 12, "yes", "no"))
+    study = analytics.open_study(frame.assign(y=frame["y"].mask(frame["drug"] == "yes", "yes")))
+    search = {"consequent": "y", "literals": {"y": {"categories": "yes"}}}
+    assert any("Too rare" in note.text and "drug" in note.text for note in ask(study, **search).notes)
+    lowered = ask(study, **search, min_support=0.005)
+    assert "drug" in lowered.tables["rules"]["antecedent"][0]
+    assert not any("Too rare" in note.text for note in lowered.notes)
+
+
+def test_the_table_for_a_paper_has_the_confirmed_rules_with_their_intervals(planted):
+    table = ask(planted, consequent="y", max_length=2).tables["quotable"]
+    frame = planted.patients
+    ill = frame["y"][(frame["x1"] == "a") & (frame["x4"] == "c")] == "yes"
+    low, high = proportion.proportion_confint(ill.sum(), len(ill), method="wilson")
+    expected = [f"{ill.sum()} / {len(ill)}", f"{ill.mean():.1%} ({low:.1%} to {high:.1%})"]
+    assert table.loc[0, ["Cases / n", "Risk (95% CI)"]].tolist() == expected
+    assert "quotable" not in ask(analytics.open_study(noise(1)), consequent="y").tables
+
+
+def test_one_rule_says_why_patients_are_left_out(real_data):
+    frame = pd.read_csv(real_data / "framingham.csv").query("PERIOD == 1")
+    question = {"kind": "rule", "antecedent": "BMI >= 30", "consequent": "cvd"}
+    said = analytics.ask(analytics.open_study(real_data / "framingham.csv"), question).facts["left_out"]
+    assert f"{((frame['CVD'] == 1) & (frame['TIMECVD'] == 0)).sum()} had the event before follow-up began" in said
+
+
 def test_permutations_and_splits_tell_the_planted_rule_from_noise(planted):
     found = rules(planted, max_length=2, permutations=39, validation="repeated", min_confidence=0.5)
     assert found.iloc[0][["p_permutation", "splits_survived"]].tolist() == [1 / 40, 10]

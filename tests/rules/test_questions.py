@@ -96,6 +96,7 @@ def test_an_empty_result_names_its_threshold(trial, kind, fields, named):
         ({"antecedent": "agee"}, "Did you mean “age”"),
         ({"quantifiers": {"fischer": 0.05}}, "Did you mean “fisher”"),
         ({"quantifiers": {"confidence": 70}}, "between 0 and 1"),
+        ({"quantifiers": {"patients": -1}}, "0 or more"),
         ({"literals": {"smoking": {"categories": "nevr"}}}, "Did you mean “never”"),
         ({"literals": {"smoking": {"coeficient": "cut"}}}, "coeficient"),
         ({"cuts": {"smoking": [1]}}, "holds categories"),
@@ -141,7 +142,7 @@ def test_one_rule_from_every_side(simulated):
     )
     assert answer.tables["conditions"]["p"].max() == pytest.approx(rule.p_weakest)
     assert answer.tables["groups"].set_index("group").loc["RG", "risk"] == rule.risk
-    curve = answer.tables["curves"].query("set == 'Rule: holds' and years <= 10")
+    curve = answer.tables["curves"].query("set == 'Meet the “if”' and years <= 10")
     assert curve["risk"].iloc[-1] == pytest.approx(rule.risk)
     chosen = analytics.ask(simulated, {"kind": "summary"}, "RG", where=rule_patients(rule), cache=False)
     assert chosen.provenance.patients == rule.a + rule.b

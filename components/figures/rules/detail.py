@@ -24,7 +24,7 @@ def group_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     groups = answer.tables["groups"]
     colours = [group_colour(name, answer.provenance.groups) for name in groups["group"]]
     moves = [_patients(answer, group=name) for name in groups["group"]]
-    drawn = _paired_bars(answer, groups, list(groups["group"]), colours, ("Rule holds", "Does not hold"), moves)
+    drawn = _paired_bars(answer, groups, list(groups["group"]), colours, ("Meet the “if”", "Others"), moves)
     return drawn.update_layout(showlegend=False)
 
 
@@ -61,7 +61,7 @@ def _paired_bars(
         height=max(130 + 62 * len(rows), 230),
         bargap=0.35,
         xaxis={
-            "title": "Risk by the horizon" if answer.facts["timed"] else "Share with the consequent",
+            "title": "Risk of the outcome" if answer.facts["timed"] else "Share with the outcome",
             "tickformat": "~%",
             "showgrid": True,
             "rangemode": "tozero",

@@ -37,7 +37,7 @@ def rule_scatter(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             "tickformat": "~%",
             "rangemode": "tozero",
         },
-        yaxis={"title": "Risk by the horizon" if timed else "Confidence", "tickformat": "~%", "rangemode": "tozero"},
+        yaxis={"title": "Risk of the outcome" if timed else "Confidence", "tickformat": "~%", "rangemode": "tozero"},
     )
 
 

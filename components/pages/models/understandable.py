@@ -30,6 +30,7 @@ from components.widgets import (
     message,
 )
 from components.widgets.controls import Settings
+from components.widgets.tables import by_position
 from components.widgets.views import Options
 
 MOST_PROFILE_ROWS = 10
@@ -88,7 +89,7 @@ def _profiles(answer: Answer, _: Options) -> pd.DataFrame:
         "Of those, in its class": profiles["confidence"].map(wording.percent),
     }
     head = pd.DataFrame(summary).T.reset_index(names="variable")
-    return pd.concat([head, answer.tables["values"].head(MOST_PROFILE_ROWS)])
+    return by_position(pd.concat([head, answer.tables["values"].head(MOST_PROFILE_ROWS)]))
 
 
 SIMPLICITY = Panel(
@@ -169,7 +170,9 @@ TYPICAL = Panel(
             title="What does a typical member of each class look like?",
             table="values",
             rows=_profiles,
-            columns=lambda answer: [Column(name, wording.capitalised(name)) for name in answer.tables["values"]],
+            columns=lambda answer: [
+                Column(str(i), wording.capitalised(name)) for i, name in enumerate(answer.tables["values"])
+            ],
             controls=lambda _: [Toggle("learner", "Show", {"sbl": "Real prototypes", "fsm": "Fuzzy nodes"})],
             hint=f"Up to {MOST_PROFILE_ROWS} variables, those that matter most first. A node is a centre ± its width.",
         )

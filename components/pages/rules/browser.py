@@ -20,23 +20,37 @@ from components.widgets.tables import LOOK, MOST_GRID_ROWS, MOVE
 from components.widgets.views import Options
 
 ADJUSTED_P = Column(
-    "p_adjusted", "Adjusted p", "p", width=110, help="Allows for every rule that was tried. Confirmed at 0.05 or less."
+    "p_adjusted",
+    "Adjusted p",
+    "p",
+    width=110,
+    help="Allows for every rule that was tested on these patients. Confirmed at 0.05 or less.",
 )
 _CHECKS = (
     Column("p_permutation", "Permutation p", "p", width=120, help="Westfall and Young's adjusted p"),
-    Column("splits_survived", "Splits survived", "count", help="Splits in which it held in both halves"),
-    Column("train_confidence", "Confidence when found", "percent", digits=0, width=112),
+    Column(
+        "splits_survived",
+        "Splits survived",
+        "count",
+        help="Splits in whose two halves it met the thresholds and pointed the same way. This is no test.",
+    ),
+    Column(
+        "train_confidence",
+        "Share in the searched half",
+        "percent",
+        width=140,
+        help="Of those who meet the “if” there, the share with the outcome",
+    ),
 )
 
 
 def side_columns(rules: pd.DataFrame) -> list[Column]:
     among = [Column("condition", "Where", width=140, wrap=True)] if (rules["condition"] != "").any() else []
-    return [
-        *among,
-        Column("antecedent", "If", width=250, wrap=True),
-        Column("consequent", "Then", width=160, wrap=True),
-        Column("evidence", "Evidence", width=120),
-    ]
+    sides = [Column("antecedent", "If", width=250, wrap=True), Column("consequent", "Then", width=160, wrap=True)]
+    if rules["consequent"].nunique() == 1:
+        # Said once, which leaves room for the figures.
+        sides = [Column("antecedent", f"If …, then {rules['consequent'].iloc[0]}", width=216, wrap=True)]
+    return [*among, *sides, Column("evidence", "Evidence", width=120)]
 
 
 def rule_grid(shown: Shown, rules: pd.DataFrame, columns: Sequence[Column], moves: Sequence[str]) -> Any:
@@ -90,15 +104,15 @@ def _rows(answer: Answer) -> pd.DataFrame:
 
 def _columns(answer: Answer) -> list[Column]:
     rules, timed = answer.tables["rules"], answer.facts.get("timed")
-    risk = "Cumulative incidence at the horizon" if timed else "The share of them with the consequent"
+    risk = "Their chance of the event in that time" if timed else "The share of them with the outcome"
     return [
         *side_columns(rules),
+        Column("patients", answer.provenance.people.capitalize(), "count", width=96, help="Those who meet the “if”"),
+        Column("risk", "Risk" if timed else "Confidence", "percent", width=84 if timed else 118, help=risk),
+        Column("risk_without", "Otherwise", "percent", width=110, help="The same among everyone else"),
         ADJUSTED_P,
+        Column("ratio", "Risk ratio", "number", width=80, help="The risk with the “if” over the risk otherwise"),
         *(column for column in _CHECKS if column.field in rules),
-        Column("patients", answer.provenance.people.capitalize(), "count", width=96, help="Who meet the “if”: a + b"),
-        Column("risk", "Risk" if timed else "Confidence", "percent", digits=0, width=78 if timed else 118, help=risk),
-        Column("risk_without", "Otherwise", "percent", digits=0, width=110, help="The same among everyone else"),
-        Column("ratio", "Ratio", "number", width=80, help="The first over the second"),
         Column("lift", "Lift", "number", width=72, help="Confidence over the share among all who were counted"),
     ]
 
@@ -147,8 +161,8 @@ GRID = Custom(
         unfiltered=without_near_copies,
         columns=_columns,
     ),
-    hint="A confirmed rule stands after allowing for every rule tried. An exploratory one may well be chance. "
-    "Click a rule to examine it.",
+    hint="A confirmed rule stands after allowing for every rule tested on these patients. An exploratory one may "
+    "well be chance. Click a rule to examine it.",
 )
 BROWSER = (
     GRID,

@@ -37,7 +37,7 @@ def _defaults(study: Study) -> Settings:
 def _rows(answer: Answer) -> pd.DataFrame:
     rules = answer.tables["contrasts"]
     sizes = {f"n_{group}": rules[f"a_{group}"] + rules[f"b_{group}"] for group in ("first", "second")}
-    return rules.assign(**sizes, points=100 * rules["difference"])
+    return rules.assign(**sizes)
 
 
 def _columns(answer: Answer) -> list[Column]:
@@ -48,11 +48,9 @@ def _columns(answer: Answer) -> list[Column]:
     measure = "Risk" if answer.facts["timed"] else "Share"
     return [
         *side_columns(answer.tables["contrasts"]),
-        ADJUSTED_P,
-        Column("n_first", f"n in {names[0]}", "count", width=76),
         Column("risk_first", f"{measure} in {names[0]}", "percent", digits=0, width=90),
-        Column("n_second", f"n in {names[1]}", "count", width=76),
         Column("risk_second", f"{measure} in {names[1]}", "percent", digits=0, width=90),
+        ADJUSTED_P,
         Column(
             "p_interaction",
             "Own effect p",
@@ -60,6 +58,8 @@ def _columns(answer: Answer) -> list[Column]:
             width=96,
             help="Whether the rule's odds ratio differs, beyond the groups' difference overall. Not adjusted.",
         ),
+        Column("n_first", f"n in {names[0]}", "count", width=76, help="Those who meet the “if”"),
+        Column("n_second", f"n in {names[1]}", "count", width=76, help="Those who meet the “if”"),
     ]
 
 

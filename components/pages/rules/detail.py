@@ -11,7 +11,7 @@ from analytics.cohort.choosing import key_variables
 from analytics.rules import OneRule
 from analytics.rules.attributes import Attribute
 from analytics.rules.outcomes import YES, within_arguments
-from analytics.rules.sentences import Row, rule_patients
+from analytics.rules.sentences import Row, estimate, rule_patients
 from analytics.stats.multiplicity import ALPHA
 from analytics.study import OneOf
 from components.figures.cohort.survival import event_curves
@@ -36,21 +36,24 @@ def rule_fields(rule: Row) -> dict[str, Any]:
     return fields
 
 
-def _estimate(row: Row, name: str, write: Any, low: str = "", high: str = "") -> str:
-    bounds = row[low or f"{name}_low"], row[high or f"{name}_high"]
-    return write(row[name]) + ("" if pd.isna(bounds[0]) else f" ({write(bounds[0])} to {write(bounds[1])})")
+def _about(answer: Answer) -> str:
+    """Each card names its rule, since it may be pinned or saved alone."""
+    rule = answer.tables["rules"].iloc[0]
+    among = f", where {rule['condition']}" if rule["condition"] else ""
+    unseen = f", in held-out {answer.provenance.people}" if answer.facts["held_out"] else ""
+    return f"For “{rule['antecedent']}”{among}{unseen}:"
 
 
 def _measures(answer: Answer, _: Options) -> pd.DataFrame:
     rule = answer.tables["rules"].iloc[0]
     rows = {
-        "Risk with the rule": _estimate(rule, "risk", lambda risk: wording.percent(risk, 1)),
-        "Risk without it": _estimate(rule, "risk_without", lambda risk: wording.percent(risk, 1)),
-        "Risk ratio": _estimate(rule, "ratio", lambda ratio: wording.number(ratio, 2)),
-        "Difference, in points": _estimate(rule, "difference", lambda difference: wording.number(100 * difference)),
+        "Risk with the “if”": estimate(rule, "risk", lambda risk: wording.percent(risk, 1)),
+        "Risk without it": estimate(rule, "risk_without", lambda risk: wording.percent(risk, 1)),
+        "Risk ratio": estimate(rule, "ratio", lambda ratio: wording.number(ratio, 2)),
+        "Difference, in points": estimate(rule, "difference", lambda difference: wording.number(100 * difference)),
         "Fisher's test, one-sided": wording.p_value(rule["p"]),
         **(
-            {"Log-rank test up to the horizon only, one-sided": wording.p_value(rule["p_logrank"])}
+            {"Log-rank test over those years, one-sided": wording.p_value(rule["p_logrank"])}
             if answer.facts["timed"]
             else {}
         ),
@@ -63,24 +66,25 @@ def _fourfold(shown: Shown) -> Any:
     rule = answer.tables["rules"].iloc[0]
     a, b, c, d = (int(rule[cell]) for cell in "abcd")
     cells = pd.DataFrame(
-        [("Rule holds", a, b, a + b), ("Does not hold", c, d, c + d), ("All counted", a + c, b + d, a + b + c + d)],
+        [("Meet the “if”", a, b, a + b), ("Do not", c, d, c + d), ("All counted", a + c, b + d, a + b + c + d)],
         columns=["side", "yes", "no", "all"],
     )
     outcome = Column("yes", wording.capitalised(rule["consequent"]), "count")
     table = plain_table(
-        cells, [Column("side", ""), outcome, Column("no", "Not so", "count"), Column("all", "All", "count")]
+        cells,
+        [Column("side", people.capitalize()), outcome, Column("no", "Not so", "count"), Column("all", "All", "count")],
     )
     left_out = (
         f"Support {wording.percent(rule['support'], 1)}, confidence {wording.percent(rule['confidence'], 1)}, lift "
-        f"{wording.number(rule['lift'], 2)}. Left out for an unknown value: {shown.study.count(rule['left_out'])}."
+        f"{wording.number(rule['lift'], 2)}. {answer.facts['left_out']}"
     )
     if answer.facts["timed"]:
-        left_out += " The risks also count those who were lost before the horizon, so they differ from confidence."
+        left_out += " The risks also count those with a shorter follow-up, so they differ from confidence."
     everyone = rule_patients(rule, outcome_known=False)
     who = f"such {people} from both halves" if answer.facts["held_out"] else f"these {a + b:,} {people}"
     buttons = [
         button(f"Make {who} the subgroup", go(page="cohort", where=rule_patients(rule)), "btn btn-sm btn-primary"),
-        button("The same, with those lost early", go(page="cohort", where=everyone)) if answer.facts["timed"] else None,
+        button("Include shorter follow-up too", go(page="cohort", where=everyone)) if answer.facts["timed"] else None,
         button("Follow up with tests", go(page="cohort", tab="follow-up", where=everyone)),
     ]
     halves = [html.Div([table, html.P(left_out, className="aside")]), plain_table(_measures(answer, {}), MEASURES)]
@@ -90,10 +94,10 @@ def _fourfold(shown: Shown) -> Any:
 def _conditions_sentence(answer: Answer, _: Options) -> str:
     steps = answer.tables["conditions"]
     if len(steps) == 1:
-        return f"Its only condition has a risk ratio of {wording.number(steps['ratio'].iloc[0])}."
+        return f"{_about(answer)} its only condition has a risk ratio of {wording.number(steps['ratio'].iloc[0])}."
     weakest = steps.loc[steps["p"].idxmax()]
-    verdict = "Each condition adds to the others" if weakest["p"] <= ALPHA else "Not every condition is shown to add"
-    return f"{verdict}; the weakest is “{weakest['antecedent']}” ({wording.p_value(weakest['p'])})."
+    verdict = "each condition adds to the others" if weakest["p"] <= ALPHA else "not every condition is shown to add"
+    return f"{_about(answer)} {verdict}; the weakest is “{weakest['antecedent']}” ({wording.p_value(weakest['p'])})."
 
 
 def _groups_sentence(answer: Answer, _: Options) -> str:
@@ -101,18 +105,23 @@ def _groups_sentence(answer: Answer, _: Options) -> str:
         f"{wording.number(row.ratio)} in {row.group} (where {row.a + row.b:,} met the rule)"
         for row in answer.tables["groups"].itertuples()
     )
-    return f"The risk ratio is {wording.listing(ratios)}."
+    return f"{_about(answer)} the risk ratio is {wording.listing(ratios)}."
 
 
 def _odds(answer: Answer, _: Options) -> pd.DataFrame:
     odds = answer.tables["odds"]
-    texts = [_estimate(row, "odds_ratio", lambda x: wording.number(x, 2), "low", "high") for _, row in odds.iterrows()]
-    return odds.assign(estimate=texts)
+    rows = odds.rename(columns={"low": "odds_ratio_low", "high": "odds_ratio_high"}).to_dict("records")
+    return odds.assign(estimate=[estimate(row, "odds_ratio", lambda ratio: wording.number(ratio, 2)) for row in rows])
 
 
 def _odds_sentence(answer: Answer, _: Options) -> str:
     crude, *adjusted = (wording.number(each, 2) for each in answer.tables["odds"]["odds_ratio"])
-    return f"The odds ratio is {crude}" + (f", and {adjusted[0]} after adjustment." if adjusted else ", unadjusted.")
+    rest = f"and {adjusted[0]} after adjustment" if adjusted else "unadjusted. Choose variables that might explain it"
+    return f"{_about(answer)} the odds ratio is {crude}, {rest}."
+
+
+def _adjusted_for_age(study: Study) -> Settings:
+    return {"covariates": [study.about.age] if study.about.age else []}
 
 
 def _first_rule(study: Study) -> Settings:
@@ -120,7 +129,8 @@ def _first_rule(study: Study) -> Settings:
     outcome = study.default_outcome
     for name in key_variables(study):
         if not study.leaks(name, outcome) and (categories := Attribute.of(study, name).categories):
-            return {"antecedent": str(categories[-1]), "consequent": outcome, "horizon": usual_horizon(study)}
+            rule = {"antecedent": str(categories[-1]), "consequent": outcome, "horizon": usual_horizon(study)}
+            return {**_adjusted_for_age(study), **rule}
     raise NotEnoughData("This study has no variable to make a rule of.")
 
 
@@ -128,6 +138,7 @@ _TITLE = "How far does this rule hold?"
 SELECTED = Panel(
     name="rule",
     question=OneRule,
+    defaults=_adjusted_for_age,
     controls=[
         Text("antecedent", "Selected rule: if", help=SYNTAX),
         Text("consequent", "Then", help="A condition, or the name of an event."),
@@ -174,7 +185,7 @@ SELECTED = Panel(
             title=lambda answer: f"{answer.facts['event']}: how does the risk build up?",
             table="curves",
             draw=lambda answer, _: event_curves(answer, {"scale": "risk"}),
-            sentence=lambda answer, _: answer.facts["curves"],
+            sentence=lambda answer, _: f"{_about(answer)} {wording.in_sentence(answer.facts['curves'])}",
             hint="Shaded bands are 95% intervals. This log-rank test is two-sided and covers all of follow-up, unlike "
             "the one above. It makes no allowance for a search.",
             half=True,

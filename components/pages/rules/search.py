@@ -1,9 +1,13 @@
 """The search for rules."""
 
 from dataclasses import replace
+from typing import Any
 
-from analytics import Answer
+from dash import html
+
+from analytics import Answer, Study, wording
 from analytics.rules import Rules
+from analytics.rules.quoting import MOST_ROWS
 from components.pages.rules.browser import BROWSER, GRID, selected_rule
 from components.pages.rules.detail import SELECTED
 from components.pages.rules.form import (
@@ -15,7 +19,8 @@ from components.pages.rules.form import (
     SearchSize,
     opening_search,
 )
-from components.widgets import Choice, Panel, Toggle, cut_editor
+from components.widgets import Choice, Column, Panel, Shown, Table, Toggle, button, cut_editor, go, message
+from components.widgets.controls import Settings
 from components.widgets.views import Options
 
 _VALIDATION = Choice(
@@ -23,13 +28,47 @@ _VALIDATION = Choice(
     "Validation",
     {"none": "None", "holdout": "Find on half, test on the rest", "repeated": "Ten splits, for stability"},
     help="Rules look stronger on the patients in whom they were found. Held-out patients give a fair estimate.",
-    resets=SELECTION,
+    resets=(*SELECTION, "permutations"),
 )
 
 
-def _sentence(answer: Answer, _: Options) -> str:
-    held_out = " These figures are from the held-out half, which the search never saw."
-    return answer.headline + (held_out if "holdout_seed" in answer.facts else "")
+def _how_to_quote(answer: Answer, _: Options) -> str:
+    rules = wording.count(len(answer.tables["quotable"]), "confirmed rule")
+    if "holdout_seed" in answer.facts:
+        return (
+            f"The figures of {rules}, from held-out {answer.provenance.people} alone. That is internal validation, "
+            "and holds only if you did not choose the settings after seeing them."
+        )
+    return f"The figures of {rules}. The p-values allow for the search; the risks and their intervals do not."
+
+
+_QUOTABLE = Table(
+    name="quotable",
+    title="What can go in a paper?",
+    table="quotable",
+    columns=lambda answer: [
+        Column(name, name, "text" if name == "Rule" else "figure") for name in answer.tables["quotable"]
+    ],
+    sentence=_how_to_quote,
+    hint=f"The best {MOST_ROWS} at most, without near-copies. For an event, risks also count those lost early, so they "
+    "differ from cases / n. The methods paragraph is under the list above, in “Method and notes”.",
+)
+
+
+def _tests_everyone(_: Study, settings: Settings) -> bool:
+    return settings["validation"] != "holdout"
+
+
+def _list(shown: Shown) -> list[Any]:
+    return [GRID.render(shown), _offer_a_holdout(shown), cut_editor(shown)]
+
+
+def _offer_a_holdout(shown: Shown) -> html.Div | None:
+    if "holdout_seed" in shown.answer.facts or shown.answer.tables["rules"].empty:
+        return None
+    settings = {"rules.validation": "holdout", "rules.permutations": None, **dict.fromkeys(SELECTION)}
+    text = f"These risks come from the {shown.study.about.people} in whom the rules were found, so they are optimistic."
+    return message([html.Span(text), button("Find on half, test on the rest", go(settings=settings))])
 
 
 SEARCH = Panel(
@@ -47,13 +86,24 @@ SEARCH = Panel(
             help="In a productive rule, each condition adds to the others.",
         ),
         Choice(
-            "correction", "Correction", {"layered": "Layered Bonferroni", "benjamini_yekutieli": "Benjamini–Yekutieli"}
+            "correction",
+            "Correction",
+            {"layered": "Layered Bonferroni", "benjamini_yekutieli": "Benjamini–Yekutieli"},
+            help="For the number of rules tried. The first guards against any false rule, the second against many.",
+            when=_tests_everyone,
         ),
-        Toggle("permutations", "Permutation test", {0: "Off", 199: "199", 999: "999"}, help="Westfall and Young's."),
+        Toggle(
+            "permutations",
+            "Permutation test",
+            {0: "Off", 199: "199", 999: "999"},
+            help="Repeats the search on shuffled outcomes, to see what chance alone finds (Westfall and Young).",
+            when=_tests_everyone,
+        ),
         *LANGUAGE,
     ],
     views=[
-        replace(GRID, sentence=_sentence, render=lambda shown: [GRID.render(shown), cut_editor(shown)]),
+        replace(GRID, render=_list),
+        _QUOTABLE,
         *BROWSER[1:],
     ],
     follow_ups=selected_rule,
