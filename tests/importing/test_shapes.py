@@ -200,3 +200,8 @@ def test_the_quality_report_finds_planted_faults_and_no_others():
     assert found == [("sbp", ("999",)), ("sbp", ("13",)), ("score", ("9",)), ("crp", ())]
     leaking = clean.assign(stented=outcome * random.integers(0, 4, 2000).clip(max=1))
     assert [(each.column, each.gives_away) for each in findings(open_study(leaking))] == [("stented", True)]
+
+
+def test_days_are_recognised_among_numbers_written_as_text(table):
+    study = table("id;time;sbp\n1;0;140\n1;3 653;150\n2;0;120\n2;2 922;125\n")
+    assert days(study.visits["time"]) == [0, 3653, 0, 2922]

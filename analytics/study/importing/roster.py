@@ -106,12 +106,12 @@ class Roster:
         """Years since entry, from a column of dates or of elapsed time."""
         if holds_dates(cells) and not (unit and cells.holds_numbers):
             return self._since_entry(cells.days, rows, cells.name)
-        unit = unit or named_time_unit(cells.name)
+        elapsed, unit = cells.numbers, unit or named_time_unit(cells.name)
         if not unit:
             raise UserError(
                 f"Say whether “{cells.name}” in {cells.table.name} counts days, weeks, months or years (time_unit)."
             )
-        return cells.numbers / (DAYS_IN["years"] / DAYS_IN[unit])
+        return elapsed / (DAYS_IN["years"] / DAYS_IN[unit])
 
     def years_to(self, date: str) -> np.ndarray | None:
         """Years from each patient's entry to one date, or None if the text is no date."""

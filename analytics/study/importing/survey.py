@@ -59,10 +59,12 @@ class Survey:
 
     def unit(self, name: str) -> str:
         """Empty for dates, and for numbers that could be in any unit, so that the user is asked."""
-        cells = self.cells[name]
         if self.is_date(name):
             return ""
-        large = cells.holds_numbers and np.fmax.reduce(np.abs(cells.numbers)) > ONLY_DAYS_ABOVE
+        try:
+            large = np.fmax.reduce(np.abs(self.cells[name].numbers)) > ONLY_DAYS_ABOVE
+        except UserError:  # reported when the column is read, where it can be corrected
+            large = False
         return named_time_unit(name) or ("days" if large else "")
 
     @cached_property
