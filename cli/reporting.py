@@ -14,6 +14,7 @@ def register(commands: typer.Typer) -> None:
 def report(
     out: Annotated[Path, typer.Option(help="The HTML file to write.")] = Path("report.html"),
     tour: Annotated[str | None, typer.Option(metavar="STUDY", help="Export this study's tour instead.")] = None,
+    title: Annotated[str, typer.Option(help="The file's heading.")] = "",
     with_patients: Annotated[bool, typer.Option("--with-patients", help="Keep individual patients' values.")] = False,
 ) -> None:
     """Export the pinned findings as one HTML file that opens offline."""
@@ -26,7 +27,7 @@ def report(
 
     deck = ready(tour_of(tour) if tour else pinned(), wait=True)
     assert deck is not None
-    text = report_html(tour_title(tour) if tour else "Findings", deck, patients=with_patients)
+    text = report_html(title or (tour_title(tour) if tour else ""), deck, patients=with_patients)
     try:
         out.write_text(text, encoding="utf-8")
     except OSError as error:
@@ -36,15 +37,21 @@ def report(
     typer.echo(f"Wrote {len(deck)} findings to {out}.")
 
 
-def warm(study: Annotated[str, typer.Argument(help="A stored study, file or folder.")] = "simulated") -> None:
-    """Compute every opening page and the tour for every group, so that a demonstration never waits."""
-    from rich.console import Console
-    from rich.text import Text
+def warm(
+    study: Annotated[str, typer.Argument(help="A stored study, file or folder.")] = "simulated",
+    group: Annotated[list[str] | None, typer.Option(help="Only this group, such as RG. May be repeated.")] = None,
+) -> None:
+    """Compute the tour and every opening page for every group, so that a demonstration never waits."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
     from components.pages import PAGES
-    from components.report.warming import warm as steps
+    from components.report.warming import steps
 
-    with Console().status("Starting") as status:
-        for step in steps(study, PAGES):
-            status.update(Text(step))
-    typer.echo("Every opening page and the tour are in the cache.")
+    work = steps(study, PAGES, group or ())
+    doing = TextColumn("{task.description}", markup=False)
+    with Progress(BarColumn(), MofNCompleteColumn(), doing, transient=True) as progress:
+        task = progress.add_task("Starting")
+        for name, step in progress.track(work, task_id=task):
+            progress.update(task, description=name)
+            step()
+    typer.echo("The tour and every opening page are in the cache.")

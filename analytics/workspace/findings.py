@@ -45,6 +45,8 @@ class TextTable(_Stored):
     rows: tuple[tuple[str, ...], ...]
     looks: tuple[str, ...]
     rows_in_all: int
+    is_list: bool = False
+    """Its first rows can stand for the rest."""
 
 
 class Exhibit(_Stored):

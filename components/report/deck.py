@@ -19,6 +19,8 @@ class Entry:
     title: str = ""
     note: str = ""
     pin: Pin | None = None
+    by_group: bool = True
+    """Whether the answer differs from one group to the next."""
 
     def slide(self, group: str | None = None, *, wait: bool = False) -> Slide | Working:
         """As pinned, unless another group is asked for. Without `wait`, slow work becomes a job."""

@@ -11,12 +11,12 @@ from jinja2 import Template
 from markupsafe import Markup, escape
 from plotly.offline import get_plotlyjs
 
-from analytics import UserError
+from analytics import UserError, wording
 from analytics.asking import SIMULATED
 from analytics.workspace.findings import Slide
 from components.figures.style import CONFIG
 from components.report.deck import NO_PINS, Entry
-from components.report.layout import slide_body, slide_methods
+from components.report.layout import made_with, slide_body, slide_methods
 from components.widgets import message
 from components.widgets.elements import ASSETS
 
@@ -26,12 +26,14 @@ def report_html(title: str, deck: Sequence[tuple[Entry, Slide]], *, patients: bo
     if not deck:
         raise UserError(NO_PINS)
     figures: list[dict[str, Any]] = []
-    simulated = any(slide.provenance.simulated for _, slide in deck)
+    sources = [slide.provenance for _, slide in deck]
+    simulated = any(source.simulated for source in sources)
     sections: list[Any] = [message(SIMULATED, "caution") if simulated else None]
     sections += [_section(entry, slide, patients) for entry, slide in deck]
     template = Template((Path(__file__).parent / "report.html").read_text(encoding="utf-8"), autoescape=True)
     return template.render(
-        title=title,
+        title=title or f"Findings from {wording.listing(dict.fromkeys(source.study for source in sources))}",
+        versions=dict.fromkeys(map(made_with, sources)),
         date=datetime.date.today(),
         patients=patients,
         styles=[(ASSETS / name).read_text(encoding="utf-8") for name in ("style.css", "panels.css")],
@@ -55,7 +57,7 @@ def _section(entry: Entry, slide: Slide, patients: bool) -> html.Section:
             html.P(entry.note, className="note") if entry.note else None,
             message(warning, "caution") if warning else None,
             *slide_body(slide, patients=patients),
-            slide_methods(slide),
+            slide_methods(slide, versions=False),
         ],
         className="answer",
     )

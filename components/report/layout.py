@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from dash import html
 
+from analytics.core import Provenance
 from analytics.workspace.findings import Exhibit, Slide, TextTable
 from components.widgets import Column, graph, message, plain_table
 from components.widgets.card import source_line
@@ -12,9 +13,12 @@ from components.widgets.tables import LOOK
 
 WITHHELD = "This figure shows individual patients, so it is left out."
 LONGEST_REPEATED = 20
+MOST_ON_STAGE = 10
+"""Rows of a list."""
 
 
 def slide_body(slide: Slide, *, patients: bool, font: int | None = None, caption: bool = True) -> list[Any]:
+    """Only the stage gives a `font`, for its charts."""
     exhibit = (slide.with_patients if patients else None) or slide.exhibit
     return [
         html.P(slide.sentence, className="sentence"),
@@ -27,12 +31,13 @@ def slide_body(slide: Slide, *, patients: bool, font: int | None = None, caption
     ]
 
 
-def slide_methods(slide: Slide) -> html.Div:
-    versions = ", ".join(f"{name} {version}" for name, version in slide.provenance.versions.items())
-    paragraph = " ".join([slide.provenance.methods, *slide.notes])
-    return html.Div(
-        [html.P([html.Strong("Methods. "), paragraph]), html.P(f"Made with {versions}.")], className="methods"
-    )
+def slide_methods(slide: Slide, *, versions: bool = True) -> html.Div:
+    methods = html.P([html.Strong("Methods. "), " ".join([slide.provenance.methods, *slide.notes])])
+    return html.Div([methods, html.P(made_with(slide.provenance)) if versions else None], className="methods")
+
+
+def made_with(source: Provenance) -> str:
+    return f"Made with {', '.join(f'{name} {version}' for name, version in source.versions.items())}."
 
 
 def _exhibit(exhibit: Exhibit, font: int | None) -> Any:
@@ -40,7 +45,8 @@ def _exhibit(exhibit: Exhibit, font: int | None) -> Any:
         layout = figure["layout"]
         return graph({**figure, "layout": {**layout, "font": {"size": font}}} if font else figure)
     assert exhibit.table
-    return _table(exhibit.table)
+    table, most = exhibit.table, MOST_ON_STAGE if font and exhibit.table.is_list else None
+    return _table(table.model_copy(update={"rows": table.rows[:most], "looks": table.looks[:most]}))
 
 
 def _table(table: TextTable) -> list[Any]:

@@ -16,7 +16,7 @@ from components.widgets.panel import Asked, panel_named
 from components.widgets.tables import LOOK
 from components.widgets.views import Options, View
 
-MOST_GRID_ROWS = 10
+MOST_GRID_ROWS = 30
 _CLICKING = re.compile(r"\s*(?<![^.] )\bClick [^.]*\.|; click [^.]*")
 """A hint's words on what a click does, which a slide can't honour."""
 
@@ -65,6 +65,7 @@ def _exhibit(view: View, answer: Answer, options: Options, rows: Sequence[int] |
                 rows=tuple(tuple(column.text(record[column.field]) for column in columns) for record in records),
                 looks=tuple(record[LOOK] if isinstance(record.get(LOOK), str) else "" for record in records),
                 rows_in_all=len(content),
+                is_list=table.sortable,
             )
             return Exhibit(table=text)
     raise UserError("This card can't be put on a slide.")

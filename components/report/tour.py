@@ -1,8 +1,9 @@
 """A ready tour of a study. Its notes say how to read each slide; every result comes from the data."""
 
+from dataclasses import replace
 from typing import Any
 
-from analytics import Study, ask, open_study
+from analytics import Study, ask, open_study, wording
 from analytics.cohort import Baseline
 from analytics.study import ALL
 from analytics.workspace.findings import Finding
@@ -23,37 +24,30 @@ def tour(source: str) -> list[Entry]:
 
     numbers = [name for name in study.about.suggested.key_variables if study.variables[name].is_numeric]
     repeated: dict[str, Any] = {"variables": study.about.suggested.trends[:2]} if study.about.suggested.trends else {}
-    groups = [
-        slide("baseline", "table", "First, who took part. A star marks what defines the groups.", variables=numbers)
-    ]
+    opening = [slide("baseline", "table", _introduction(study), variables=numbers)]
     events = [slide("survival", "curves", "Bands are 95% intervals. They widen as fewer remain at risk.")]
     trends = [
         slide("trajectories", "means", "Each mean is of those who came back, so drop-out can move it.", **repeated),
-        slide(
-            "before",
-            "means",
-            "Cases are lined up at their onset, and the others at the same times.",
-            largest,
-            **repeated,
-        ),
-        slide("trends", "table", "Orange: a steeper rise goes with more onsets. Only a starred cell holds.", largest),
+        slide("before", "means", "Cases are lined up at onset, and the others at the same times.", largest, **repeated),
+        slide("before", "verdicts", "Being higher all along is not the same as rising.", largest),
+        slide("trends", "table", "Orange: a steeper rise goes with more onsets. Blue: with fewer.", largest),
         slide("trends", "rates", "From the steepest falls on the left to the steepest rises on the right.", largest),
     ]
     predictions = [
         slide("rules", "rules", "A rule is confirmed only if it stands after allowing for every rule tried.", largest),
         slide("scores", "skill", "Every score comes from patients that the learner had not seen.", largest),
-        slide(
-            "scores", "classes", "A long bar means nothing unless it clears its mark for chance.", largest, only="yes"
-        ),
-        slide(
-            "private-case",
-            "verdict",
-            "A made-up case, for research and not diagnosis. Its risk is on the right.",
-            **_case(study),
-        ),
+        slide("scores", "classes", "A bar means nothing unless it clears its mark for chance.", largest, only="yes"),
     ]
+    note = "A made-up case, for research and not diagnosis: the risk of those judged alike, beside everyone's."
+    case = replace(slide("private-case", "verdict", note, **_case(study)), by_group=False)
     followed = (events if study.events else []) + (trends if study.events and study.measurements else [])
-    return groups + followed + predictions
+    return [*opening, *followed, *predictions, case]
+
+
+def _introduction(study: Study) -> str:
+    labels = wording.listing(group.label for group in study.main_groups)
+    groups = f" Its groups are {labels}. A star marks what defines them." if labels else ""
+    return f"{study.about.title} holds {study.count(len(study))}.{groups}"
 
 
 def _case(study: Study) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Computes ahead of time what the pages and the tour open on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from dash import html
@@ -12,19 +13,27 @@ from components.report.tour import tour
 from components.widgets import Page, Panel, Shown
 from components.widgets.card import cards, embedded
 
+Step = tuple[str, Callable[[], None]]
 
-def warm(source: str, pages: Sequence[Page]) -> Iterator[str]:
-    """Yields the name of each step as it starts. A question that a group can't answer is passed over."""
+
+def steps(source: str, pages: Sequence[Page], groups: Sequence[str] = ()) -> list[Step]:
+    """Each piece of work, with its name. The tour comes first. What a group can't answer is passed over."""
     study = open_study(source)
-    for group in (ALL, *study.groups):
-        for page in pages:
-            yield f"{page.title} for {group}"
-            for panel in (panel for tab in page.tabs for panel in tab.panels):
-                _warm_panel(panel, {}, study, Subgroup(group=group))
-        yield f"The tour for {group}"
-        for entry in tour(source):
-            with suppress(UserError):
-                entry.slide(group, wait=True)
+    groups = [name if name == ALL else study.group(name).name for name in groups] or [ALL, *study.groups]
+    tours: list[Step] = [(f"The tour for {group}", partial(_warm_tour, source, group)) for group in groups]
+    return tours + [
+        (f"{page.title} for {group}", partial(_warm_panel, panel, {}, study, Subgroup(group=group)))
+        for group in groups
+        for page in pages
+        for tab in page.tabs
+        for panel in tab.panels
+    ]
+
+
+def _warm_tour(source: str, group: str) -> None:
+    for entry in tour(source):
+        with suppress(UserError):
+            entry.slide(group if entry.by_group else None, wait=True)
 
 
 def _warm_panel(panel: Panel, preset: dict[str, Any], study: Study, subgroup: Subgroup) -> None:

@@ -10,9 +10,9 @@ from components.report.tour import tour, tour_title
 
 
 def deck_named(name: str, scope: str) -> tuple[str, list[Entry]]:
-    """The title and entries of "pins", or of the "tour" of the study in the address."""
+    """The title and entries of "pins", or of the "tour" of the study in the address. Pins have no title."""
     if name == "pins":
-        return "Findings", pinned()
+        return "", pinned()
     source = Address(scope).source()
     return tour_title(source), tour(source)
 

@@ -21,19 +21,21 @@ DECKS = {
 
 def layout() -> html.Div:
     patients = dbc.Switch(id="export-patients", label="Keep individual patients' values in the file", value=False)
-    offers = [_offer(name, title, text, patients if name == "pins" else None) for name, (title, text) in DECKS.items()]
+    heading = dbc.Input(id="export-title", placeholder="Title of the file", size="sm", maxLength=200)
+    extras = [html.Label([html.Span("Title of the file", className="visually-hidden"), heading]), patients]
+    offers = [_offer(name, title, text, extras if name == "pins" else []) for name, (title, text) in DECKS.items()]
     return html.Div(
         [html.Div(offers, className="cards"), html.Div(id="export-status"), dcc.Store("exporting")], className="decks"
     )
 
 
-def _offer(name: str, title: str, text: str, extra: Any) -> html.Section:
+def _offer(name: str, title: str, text: str, extras: list[Any]) -> html.Section:
     buttons = [
         html.Button([icon("play-fill"), " Present"], className="btn btn-primary btn-sm", **data(present=name)),
         html.Button(
             [icon("download"), " Export HTML"], id=f"export-{name}", className="btn btn-outline-primary btn-sm"
         ),
-        extra,
+        *extras,
     ]
     content = [html.H2(title), html.P(text, className="sentence"), html.Div(buttons, className="buttons")]
     return html.Section(content, className="answer half", id=f"deck-{name}")
@@ -47,13 +49,18 @@ def register(app: Dash) -> None:
             *(Input(f"export-{name}", "n_clicks") for name in DECKS),
             Input({"type": "export", "tick": ALL}, "n_intervals"),
         ],
-        [State("exporting", "data"), State("export-patients", "value"), State("scope", "data")],
+        [
+            State("exporting", "data"),
+            State("export-patients", "value"),
+            State("export-title", "value"),
+            State("scope", "data"),
+        ],
         prevent_initial_call=True,
     )(export)
 
 
 def export(*values: Any) -> list[Any]:
-    waiting_for, patients, scope = values[-3:]
+    waiting_for, patients, typed, scope = values[-4:]
     if not any(trigger["value"] for trigger in ctx.triggered):
         return [no_update] * 3
     name = ctx.triggered_id.removeprefix("export-") if isinstance(ctx.triggered_id, str) else waiting_for
@@ -66,7 +73,7 @@ def export(*values: Any) -> list[Any]:
                 [message("Computing the slides. The file follows by itself."), once_more("export")],
                 name,
             ]
-        text = report_html(title, deck, patients=patients)
+        text = report_html(title or (typed or "").strip(), deck, patients=patients)
     except UserError as error:
         return [no_update, message(str(error), "caution"), None]
     for study in {slide.provenance.study for _, slide in deck}:

@@ -50,7 +50,7 @@ def show(showing: Mapping[str, Any] | None, _: list[int], scope: str) -> Any:
         *body,
     ]
     slide = html.Div(content, className="slide", key=f"{index} {group}")
-    return [slide, _controls(_groups(entry, group), index, len(deck))]
+    return [slide, _controls(_groups(entry, group) if entry.by_group else [], index, len(deck))]
 
 
 def _slide(entry: Entry, group: str, font: int) -> tuple[str, list[Any]]:
