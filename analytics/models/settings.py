@@ -1,7 +1,7 @@
 """What every cross-validated question shares."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
@@ -13,6 +13,8 @@ from analytics.study import Study
 
 PUBLISHED = ("naive_bayes", "mlp", "svm", "knn", "c45", "ridor")
 PUBLISHED_FOR_NUMBERS = ("mlp", "svm", "knn")
+QUICKEST = ("naive_bayes", "selective_bayes", "logistic", "linear")
+LEARNER_SETS = {"usual": tuple(LABELS), "quick": (*QUICKEST, "c45", "boosting"), "quickest": QUICKEST}
 TUNING = ("k", "max_depth", "min_leaf", "max_conditions", "balanced")
 Horizon = Annotated[float, Field(ge=0.01, le=150)]
 
@@ -23,6 +25,8 @@ class Validated(Question):
 
     learners: Names = ()
     """By default, the question's usual ones that suit the target."""
+    learner_set: Literal["usual", "quick", "quickest"] = "usual"
+    """Narrows those usual ones, for a large study."""
     folds: int = Field(3, ge=2, le=20)
     repeats: int = Field(1, ge=1, le=20)
     seed: int = Field(0, ge=0, lt=2**31)
@@ -45,7 +49,9 @@ class Validated(Question):
         return names
 
     def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.learners)) or (self.for_numbers if is_numeric else self.for_classes)
+        usual = self.for_numbers if is_numeric else self.for_classes
+        narrowed = (name for name in usual if name in LEARNER_SETS[self.learner_set])
+        return tuple(dict.fromkeys(self.learners or narrowed))
 
     def tuning(self) -> dict[str, Any]:
         return self.model_dump(include=set(TUNING), exclude_none=True)

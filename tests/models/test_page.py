@@ -4,6 +4,7 @@ import pytest
 
 from analytics import Subgroup
 from components.figures.style import finished
+from components.pages.models import forms
 from components.pages.models.experiments import FUTURE, MAP, SUBSETS
 from components.pages.models.scores import DEATH, GROUPS, RISK, SCORES
 from components.pages.models.trees import TREES
@@ -44,6 +45,15 @@ def cards(panel, study, group, settings):
 )
 def test_cards_for_a_small_group(simulated, panel, settings, views):
     assert list(cards(panel, simulated, "NG", settings)) == views.split()
+
+
+@pytest.mark.parametrize(("target", "learners"), [("cvd", ["naive_bayes", "logistic"]), ("bmi", ["linear"])])
+def test_a_large_study_opens_on_quick_learners_that_suit_the_target(simulated, monkeypatch, target, learners):
+    monkeypatch.setattr(forms, "MOST_CELLS_FOR_EVERY_LEARNER", 0)
+    monkeypatch.setattr(forms, "MOST_CELLS_FOR_TREES", 0)
+    answer = SCORES.asked(simulated, Subgroup(group="NG"), {"target": target, "predictors": ["social"]}).answer()
+    assert answer.tables["overall"]["learner"].tolist() == ["baseline", *learners]
+    assert not any("was left out" in note.text for note in answer.notes)
 
 
 @pytest.mark.parametrize(("panel", "settings"), [(SCORES, QUICK), (MAP, QUICK), (SUBSETS, {}), (RISK, {}), (TREES, {})])

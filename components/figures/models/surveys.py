@@ -109,7 +109,8 @@ def _open_pair(answer: Answer, cell: dict[str, Any]) -> str:
 def _settings(answer: Answer, panel: str, kind: type[Survey], cell: dict[str, Any], fields: dict) -> dict[str, Any]:
     """The survey's own learners and folds, so that the charts repeat the cell's numbers."""
     asked = answer.provenance.question
-    learners = asked.get("learners") or (kind.for_classes if cell["skill_chance"] else kind.for_numbers)
+    survey = kind(learners=asked["learners"], learner_set=asked["learner_set"])
+    learners = survey.learners_for(is_numeric=not cell["skill_chance"])
     fields = {**{name: asked.get(name) for name in _CARRIED}, "learners": learners, **fields}
     return {f"{panel}.{name}": value for name, value in fields.items()}
 

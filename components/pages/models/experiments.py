@@ -31,7 +31,7 @@ _BY_GROUP = Switch(
 MAP = Panel(
     name="map",
     question=AssociationMap,
-    defaults=lambda study: forms.opening_learners(study, "naive_bayes", "linear"),
+    defaults=forms.opening_learners,
     options={"estimate": "validated"},
     controls=[
         Choices("sources", "From", options.blocks_and_variables, "The usual blocks"),
@@ -39,7 +39,7 @@ MAP = Panel(
         Toggle("estimate", "Cells show", {"validated": "Validated", "optimistic": "Best learner (optimistic)"}),
         _BY_GROUP,
     ],
-    expert=[forms.LEARNERS, *forms.FOLDS],
+    expert=[forms.LEARNERS, forms.LEARNER_SET, *forms.FOLDS],
     views=[
         Chart(
             name="map",
@@ -94,8 +94,7 @@ SUBSETS = Panel(
 
 
 def _ahead(study: Study) -> Settings:
-    quick = forms.opening_learners(study, "naive_bayes", "logistic")
-    return {"targets": usual_targets(study), "horizons": usual_horizons(study), **quick}
+    return {"targets": usual_targets(study), "horizons": usual_horizons(study), **forms.opening_learners(study)}
 
 
 def _who(answer: Answer, _: Options) -> pd.DataFrame:
@@ -126,6 +125,7 @@ FUTURE = Panel(
     expert=[
         Switch("only_new", "New cases only", help="The published study also counted those affected at entry."),
         forms.LEARNERS,
+        forms.LEARNER_SET,
         *forms.FOLDS,
     ],
     views=[

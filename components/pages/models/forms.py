@@ -7,7 +7,7 @@ from analytics.models.future import foreseeable, usual_horizon
 from analytics.models.names import BASELINE, LABELS
 from analytics.questions import RECIPES
 from analytics.study.recipes import derive
-from components.widgets import Choice, Choices, Number, options
+from components.widgets import Choice, Choices, Number, Toggle, options
 from components.widgets.controls import Settings
 
 MOST_CELLS_FOR_EVERY_LEARNER = 200_000
@@ -42,12 +42,11 @@ def _has_horizon(study: Study, settings: Settings) -> bool:
     return str(settings["target"]) in study.events or _is_later(study, str(settings["target"]))
 
 
-def opening_learners(study: Study, *quick: str) -> Settings:
+def opening_learners(study: Study, *, trees: bool = False) -> Settings:
     """Where the usual learners would keep a page waiting for minutes, it opens on quick ones. The form shows which."""
     if study.patients.size <= MOST_CELLS_FOR_EVERY_LEARNER:
         return {}
-    slower = ("c45", "boosting") if study.patients.size > MOST_CELLS_FOR_TREES else ()
-    return {"learners": [name for name in quick if name not in slower]}
+    return {"learner_set": "quick" if trees and study.patients.size <= MOST_CELLS_FOR_TREES else "quickest"}
 
 
 def opening(study: Study) -> Settings:
@@ -68,6 +67,13 @@ HORIZON = Number("horizon", "Years ahead", when=_has_horizon)
 PREDICTORS = Choices("predictors", "From", options.predictors, "Everything that can't give it away")
 LEARNERS = Choices(
     "learners", "Learners", {name: LABELS[name] for name in LABELS if name != BASELINE}, "The usual ones"
+)
+LEARNER_SET = Toggle(
+    "learner_set",
+    "Of the usual ones",
+    {"usual": "All", "quick": "Quick", "quickest": "Quickest"},
+    help="The quickest are Naive Bayes and regression. The quick ones add C4.5 and boosting.",
+    when=lambda _, settings: not settings["learners"],
 )
 FOLDS = [
     Number("folds", "Folds", help="Each patient is scored by a model trained on the other folds."),

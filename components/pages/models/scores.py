@@ -88,8 +88,9 @@ SKILL = Chart(
     table="overall",
     draw=learner_skill,
     sentence=_skill_sentence,
-    hint=f"{AUC} For a number, 1 − RRSE is the share of guessing's error that is removed. A fold is a part of the "
-    "patients, kept back to score what was learnt on the rest. “Beats guessing” allows for the number of learners.",
+    hint=f"Each learner is a method of prediction. {AUC} For a number, 1 − RRSE is the share of guessing's error that "
+    "is removed. A fold is a part of the patients, kept back to score what was learnt on the rest. “Beats guessing” "
+    "allows for the number of learners.",
 )
 BARS = Chart(
     name="classes",
@@ -129,13 +130,10 @@ CONFUSION = Chart(
 SCORES = Panel(
     name="scores",
     question=Classifiers,
-    defaults=lambda study: {
-        **forms.opening(study),
-        **forms.opening_learners(study, "naive_bayes", "c45", "logistic", "boosting"),
-    },
+    defaults=lambda study: {**forms.opening(study), **forms.opening_learners(study, trees=True)},
     options={"only": "", "focus": "", "learner": "", "threshold": 0.5},
     controls=[forms.TARGET, forms.HORIZON, forms.PREDICTORS],
-    expert=[forms.LEARNERS, *forms.FOLDS, *forms.TUNING],
+    expert=[forms.LEARNERS, forms.LEARNER_SET, *forms.FOLDS, *forms.TUNING],
     views=[
         SKILL,
         BARS,
@@ -169,10 +167,14 @@ RISK = replace(
 
 
 def _cause(study: Study) -> Settings:
-    return {
-        "target": CauseOfDeath().target_in(study),
-        **forms.opening_learners(study, "naive_bayes", "c45", "logistic"),
-    }
+    return {"target": CauseOfDeath().target_in(study), **forms.opening_learners(study)}
 
 
-DEATH = replace(SCORES, name="death", question=CauseOfDeath, defaults=_cause, controls=[forms.PREDICTORS])
+DEATH = replace(
+    SCORES,
+    name="death",
+    question=CauseOfDeath,
+    defaults=_cause,
+    options={**SCORES.options, "threshold": 0.25},
+    controls=[forms.PREDICTORS],
+)
