@@ -74,7 +74,7 @@ def _headline(table: pd.DataFrame, facts: dict) -> str:
     target, best, name = wording.in_sentence(facts["target_label"]), table.iloc[0], facts["skill_name"]
     tried = wording.count(facts["subsets"], "subset")
     if not table["beats_guessing"].any():
-        return f"None of {tried} beats guessing for {target}, so their order says little."
+        return f"Of {tried} tried, none beats guessing for {target}, so their order says little."
     return (
         f"Of {tried}, “{best['subset']}” predicts {target} best ({wording.number(best['skill'], 2)}, which is "
         f"optimistic). A subset chosen inside each fold reaches {verdict.skill_text(facts['validated'], name)}."

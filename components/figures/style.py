@@ -104,6 +104,10 @@ def wrapped(text: str, width: int = 28) -> str:
     return "<br>".join(textwrap.wrap(text, width, max_lines=3, placeholder="…"))
 
 
+def clipped(text: str, width: int = 24) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
 def _escaped(value: Any) -> Any:
     if isinstance(value, str):
         return _MARKUP.sub(lambda sign: "&lt;" if sign[0] == "<" else "&amp;", value)

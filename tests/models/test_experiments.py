@@ -41,7 +41,7 @@ def test_the_choice_of_learner_is_validated(folds):
     frame = pd.DataFrame(random.normal(size=(90, 40))).add_prefix("x").assign(ill=["no", "yes"] * 45)
     answer = ask(analytics.open_study(frame), "subset_search", target="ill", max_size=1, folds=folds)
     assert answer.tables["subsets"]["skill"].max() > max(0.58, answer.facts["validated"]["skill"] + 0.03)
-    assert answer.headline.startswith("None of 40 subsets")
+    assert answer.headline.startswith("Of 40 subsets tried, none")
 
 
 def test_repeats_do_not_narrow_intervals(flat):

@@ -98,8 +98,9 @@ def _bars(answer: Answer, rows: pd.DataFrame, y: pd.Series, measure: str, width:
 def confusion_matrix(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     classes, table = answer.facts["classes"], answer.tables["confusion"]
     counts = table.loc[table["learner"] == parts.shown_learner(answer, options), "count"].to_numpy()
-    counts = counts.reshape(len(classes), len(classes))
-    trace, axes = matrix(counts, [wrapped(label, 18) for label in classes])
+    order = np.argsort([label != answer.facts["focus"] for label in classes], kind="stable")
+    counts = counts.reshape(len(classes), len(classes))[np.ix_(order, order)]
+    trace, axes = matrix(counts, [wrapped(classes[position], 18) for position in order])
     return figure(trace, height=130 + max(150, 40 * len(classes)), **axes)
 
 

@@ -10,10 +10,11 @@ from plotly.colors import sample_colorscale
 from analytics import Answer, wording
 from components import address
 from components.figures.models import parts
-from components.figures.style import ACCENT, GRID, INK, OTHERS, figure
+from components.figures.style import ACCENT, GRID, INK, OTHERS, clipped, figure
 
-MOST_NODES, DEEPEST, LONGEST_LABEL = 40, 8, 70
-_INDENT = 0.025
+MOST_NODES, DEEPEST = 40, 8
+_INDENT, _LETTER, _WIDEST = 0.025, 0.0098, 0.8
+"""Shares of the plot's width, which is least on a tablet."""
 
 
 def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
@@ -28,10 +29,7 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     ]
     labels = list(map(_label, records))
     # The tree takes about the width that its longest line needs, so that each bar stays near its node.
-    width = min(
-        max(_INDENT * node["depth"] + 0.0065 * len(label) + 0.05 for node, label in zip(records, labels, strict=True)),
-        0.7,
-    )
+    width = max(left + _LETTER * len(label) for left, label in zip(x, labels, strict=True)) + 2 * _INDENT
     data = [[_hover(node), address.go(where=node["condition"], **parts.PATIENTS)] for node in records]
     clickable = {"customdata": data, "hovertemplate": parts.HOVER}
     shares = answer.tables["shares"].pivot(index="node", columns="class", values="share").loc[nodes["node"]]
@@ -96,9 +94,9 @@ def _shown(nodes: pd.DataFrame) -> pd.DataFrame:
 
 
 def _label(node: dict[str, Any]) -> str:
-    branch = node["branch"] if len(node["branch"]) <= LONGEST_LABEL else node["branch"][: LONGEST_LABEL - 1] + "…"
-    ending = f"  →  {node['outcome']}" if node["is_leaf"] else "  (more branches not drawn)" if node["hides"] else ""
-    return f" {branch}{ending}"
+    ending = f"  →  {clipped(node['outcome'])}" if node["is_leaf"] else "  (more not drawn)" if node["hides"] else ""
+    room = int((_WIDEST - _INDENT * (node["depth"] + 2)) / _LETTER)
+    return f" {clipped(node['branch'], room - len(ending))}{ending}"
 
 
 def _hover(node: dict[str, Any]) -> str:

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from analytics import Answer, Condition, NotEnoughData
 from analytics.rules.sentences import CONFIRMED
-from components.figures.style import ACCENT, GRID, INK, MUTED, figure
+from components.figures.style import ACCENT, GRID, INK, MUTED, clipped, figure
 from components.widgets.tables import MOST_GRID_ROWS
 
 MOST_VARIABLES = 12
@@ -58,7 +58,7 @@ def rule_matrix(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     outline = {"color": INK, "width": np.where(own["evidence"] == CONFIRMED, 2.5, 0).tolist()}
     squares = _points(own, x, y, {"symbol": "square", "size": size, "line": outline, "opacity": 1})
     squares.meta = {**squares.meta, "stacked": True}
-    labels = [_short(answer.facts.get("labels", {}).get(name, name)) for name in place]
+    labels = [clipped(answer.facts.get("labels", {}).get(name, name)) for name in place]
     axis = {"tickvals": list(place.values()), "ticktext": labels, "showgrid": True, "gridcolor": GRID}
     return figure(
         squares,
@@ -93,7 +93,3 @@ def _points(rules: pd.DataFrame, x: Any, y: Any, marker: dict[str, Any], **more:
 def _lift_axis(answer: Answer) -> dict[str, Any]:
     bar = {"title": {"text": "Lift", "font": {"color": MUTED}}, "thickness": 10, "len": 0.7, "outlinewidth": 0}
     return {"colorscale": LIFTS, "reversescale": bool(answer.facts.get("lower")), "colorbar": bar}
-
-
-def _short(label: str, width: int = 24) -> str:
-    return label if len(label) <= width else f"{label[: width - 1]}…"

@@ -48,7 +48,12 @@ TREES = Panel(
         forms.CLASS_TARGET,
         forms.HORIZON,
         forms.PREDICTORS,
-        Toggle("learner", "Learner", {"c45": "C4.5", "id3": "ID3", "ridor": "Ridor"}),
+        Toggle(
+            "learner",
+            "Learner",
+            {"c45": "C4.5", "id3": "ID3", "ridor": "Ridor"},
+            help="C4.5 prunes its tree and ID3 does not. Ridor lists exceptions to a default.",
+        ),
         Number("max_depth", "Depth", when=_is_tree),
         Switch("balanced", "Weigh classes equally", help="So that a rare class gets leaves of its own.", when=_is_tree),
     ],

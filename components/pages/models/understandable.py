@@ -17,7 +17,6 @@ from components.widgets import (
     Chart,
     Choice,
     Column,
-    Number,
     Panel,
     Shown,
     Switch,
@@ -209,7 +208,13 @@ SHORT = Panel(
         Choice("target", "Predict", forms.class_targets),
         forms.HORIZON,
         forms.PREDICTORS,
-        Choice("learner", "Learner", {name: LABELS[name] for name in RULE_LEARNERS}),
+        Choice(
+            "learner",
+            "Learner",
+            {name: LABELS[name] for name in RULE_LEARNERS},
+            help="Three ways to find rules: from a small tree (SSV), a neural network (MLP2LN), or boxes drawn around "
+            "similar patients (FSM).",
+        ),
         Choice(
             "max_conditions",
             "Simplicity",
@@ -219,7 +224,7 @@ SHORT = Panel(
         ),
         Switch("balanced", "Weigh classes equally", help="So that a rare class gets rules of its own."),
     ],
-    expert=[Number("folds", "Folds"), Number("seed", "Random seed")],
+    expert=[control for control in forms.FOLDS if control.field != "repeats"],
     views=[
         Table(
             name="rules",

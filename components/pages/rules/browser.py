@@ -162,7 +162,7 @@ GRID = Custom(
         columns=_columns,
     ),
     hint="A confirmed rule stands after allowing for every rule tested on these patients. An exploratory one may "
-    "well be chance. Click a rule to examine it.",
+    "well be chance. Near-copies of a better rule start hidden. Click a rule to examine it.",
 )
 BROWSER = (
     GRID,
@@ -173,7 +173,7 @@ BROWSER = (
         draw=rule_scatter,
         sentence=_scatter_sentence,
         hint="Support is the share who have both the “if” and the outcome. Lift is how many times commoner the outcome "
-        "is with the “if” than in everyone. The points follow the list's filters; click one to examine its rule.",
+        "is with the “if” than in everyone. Click a point for its rule; the list's filters apply here too.",
         half=True,
     ),
     Chart(

@@ -51,7 +51,7 @@ _QUOTABLE = Table(
     ],
     sentence=_how_to_quote,
     hint=f"The best {MOST_ROWS} at most, without near-copies. For an event, risks also count those lost early, so they "
-    "differ from cases / n. The methods paragraph is under the list above, in “Method and notes”.",
+    "differ from cases / n. Click “Method and notes” under the list for the methods paragraph.",
 )
 
 
