@@ -138,9 +138,10 @@ def delete(name: str) -> Stored:
 
 
 def summary(study: Study) -> str:
-    sizes = {"variable": study.variables, "visit": study.visits, "event": study.events}
+    sizes = {"variable": study.variables, "visit": study.visits}
     parts = (wording.count(len(each), what) for what, each in sizes.items() if len(each))
-    return ", ".join([study.count(len(study)), *parts])
+    events = [wording.count(len(study.events), "kind of event", "kinds of event")] if study.events else []
+    return ", ".join([study.count(len(study)), *parts, *events])
 
 
 def _shelf() -> Path:

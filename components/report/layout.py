@@ -12,7 +12,6 @@ from components.widgets.card import source_line
 from components.widgets.tables import LOOK
 
 WITHHELD = "This figure shows individual patients, so it is left out."
-LONGEST_REPEATED = 20
 MOST_ON_STAGE = 10
 """Rows of a list."""
 
@@ -50,18 +49,10 @@ def _exhibit(exhibit: Exhibit, font: int | None) -> Any:
 
 
 def _table(table: TextTable) -> list[Any]:
-    """A phrase that fills a whole column is said once, under the table."""
     columns = [
         Column(str(i), label, "figure" if is_number else "text")
         for i, (label, is_number) in enumerate(zip(table.header, table.is_number, strict=True))
     ]
     rows = pd.DataFrame(table.rows, columns=[column.field for column in columns]).assign(**{LOOK: table.looks})
-    phrases = [each for each in columns[1:] if each.style == "text" and _repeats_a_phrase(rows[each.field])]
-    said = [f"“{each.label}” in every row: {rows[each.field].iloc[0]}." for each in phrases]
-    said += [f"{len(rows):,} of {table.rows_in_all:,} rows are shown."] * (len(rows) < table.rows_in_all)
-    kept = [each for each in columns if each not in phrases]
-    return [plain_table(rows, kept), html.P(" ".join(said), className="table-note") if said else None]
-
-
-def _repeats_a_phrase(cells: pd.Series) -> bool:
-    return len(cells) > 2 and cells.nunique() == 1 and len(cells.iloc[0]) > LONGEST_REPEATED
+    cut = html.P(f"{len(rows):,} of {table.rows_in_all:,} rows are shown.", className="table-note")
+    return [plain_table(rows, columns), cut if len(rows) < table.rows_in_all else None]

@@ -30,7 +30,7 @@ def tour(source: str) -> list[Entry]:
         slide("trajectories", "means", "Each mean is of those who came back, so drop-out can move it.", **repeated),
         slide("before", "means", "Cases are lined up at onset, and the others at the same times.", largest, **repeated),
         slide("before", "verdicts", "Being higher all along is not the same as rising.", largest),
-        slide("trends", "table", "Orange: a steeper rise goes with more onsets. Blue: with fewer.", largest),
+        slide("trends", "table", "Each cell asks whether the last few examinations foretell the event.", largest),
         slide("trends", "rates", "From the steepest falls on the left to the steepest rises on the right.", largest),
     ]
     predictions = [
@@ -45,9 +45,8 @@ def tour(source: str) -> list[Entry]:
 
 
 def _introduction(study: Study) -> str:
-    labels = wording.listing(group.label for group in study.main_groups)
-    groups = f" Its groups are {labels}. A star marks what defines them." if labels else ""
-    return f"{study.about.title} holds {study.count(len(study))}.{groups}"
+    groups = " A star marks what defines its groups." if study.main_groups else ""
+    return f"{wording.capitalised(study.about.title)} holds {study.count(len(study))}.{groups}"
 
 
 def _case(study: Study) -> dict[str, Any]:

@@ -34,12 +34,14 @@ def test_pin_edit_present_and_export(dashboard, tmp_path):
     page.keyboard.press("Escape")
     expect(stage).to_be_hidden()
 
+    page.get_by_label("Title of the file").fill("Risk <i>over</i> time")
     with page.expect_download() as saved:
         page.locator("#export-pins").click()
     saved.value.save_as(tmp_path / "report.html")
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".chart .main-svg").first).to_be_visible()
+    expect(page.locator("h1")).to_have_text("Risk <i>over</i> time")
     expect(page.locator(".note")).to_have_text(["Counts first", "The <b>curves</b> part early"])
     assert page.evaluate("document.querySelector('.chart')._context.showSendToCloud") is False
 
