@@ -8,6 +8,8 @@ from analytics.core import Context
 from analytics.errors import NotEnoughData, UserError, unknown
 from analytics.study import ALL, Condition, OneOf, Study
 
+THE_REST = "the rest"
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -34,13 +36,17 @@ def pair_of(context: Context, first: Condition | str | None, second: Condition |
     if first is None:
         first, usual_second = usual_pair(context.cohort)
         second = second or usual_second
+    second = None if second == THE_REST else second
     named = isinstance(first, str) or isinstance(second, str)
     pool = context.subgroup.in_group(ALL).select(context.cohort) if named else context.study
     one, name = _group(pool, first)
-    other, other_name = (~one, "the rest") if second is None else _group(pool, second)
+    other, other_name = (~one, THE_REST) if second is None else _group(pool, second)
     names, members = [name, other_name], [each.holds(pool.patients) for each in (one, other)]
     if (members[0] & members[1]).any():
-        raise UserError(f"“{name}” and “{other_name}” share some {pool.about.people}. Choose two that don't overlap.")
+        raise UserError(
+            f"“{name}” and “{other_name}” share some {pool.about.people}. Choose two that don't overlap, "
+            f"or “{THE_REST}” as the second."
+        )
     for each, chosen in zip(names, members, strict=True):
         if not chosen.any():
             raise NotEnoughData(f"Nobody here is in “{each}”. Remove a filter or choose another group.")

@@ -182,3 +182,9 @@ def test_arms_with_the_same_risk_show_no_confirmed_difference(simulated):
     answer = ask(simulated, "rule_contrast", first="RGI", second="RGC")
     assert answer.facts["kept"] > 100
     assert answer.facts["confirmed"] == 0
+
+
+def test_a_contrast_with_the_rest_counts_everyone_else(simulated):
+    question = {"kind": "rule_contrast", "first": "age >= 48", "second": "the rest", "antecedent": "smoking"}
+    answer = analytics.ask(simulated, question)
+    assert any(f"the rest ({simulated.count((simulated.patients['age'] < 48).sum())})" in n.text for n in answer.notes)

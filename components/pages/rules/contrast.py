@@ -6,7 +6,7 @@ import pandas as pd
 
 from analytics import Answer, Study
 from analytics.rules import RuleContrast
-from analytics.rules.pairs import usual_pair
+from analytics.rules.pairs import THE_REST, usual_pair
 from analytics.rules.sentences import rule_patients
 from analytics.study import ALL, OneOf
 from components.pages.rules.browser import ADJUSTED_P, rule_grid, side_columns, without_near_copies
@@ -78,7 +78,7 @@ CONTRAST = Panel(
     options=DISPLAY_OPTIONS,
     controls=[
         Choice("first", "First group", _groups),
-        Choice("second", "Second group", _groups),
+        Choice("second", "Second group", lambda study, settings: {THE_REST: "The rest", **_groups(study, settings)}),
         *SIDES,
         SearchSize("rule_contrast", "rules to try"),
     ],
