@@ -2,11 +2,13 @@ import shlex
 
 import pandas as pd
 import pytest
+from flask import Flask
 from markupsafe import escape
 
 import cli
-from analytics import ask
+from analytics import ask, open_study
 from analytics.workspace import findings
+from components.pages.report.pins import listing
 from components.report.as_code import as_command, as_python, as_toml
 from components.report.deck import pinned, ready
 from components.report.export import report_html
@@ -48,6 +50,14 @@ def test_a_pin_that_is_left_out_is_kept_but_not_exported(pin):
     findings.include([private.id], False)
     assert [entry.pin.id for entry in pinned()] == [kept.id]
     assert [each.note for each in findings.pins()] == ["For everyone", "Only for us"]
+
+
+def test_the_page_points_out_pins_from_another_study(pin, simulated):
+    pin("patients", "rows")
+    other = open_study(pd.DataFrame({"age": [50, 60]}))
+    with Flask(__name__).test_request_context():
+        assert "1 pin from" not in str(listing(simulated))
+        assert f"1 pin from {simulated.about.title}" in str(listing(other))
 
 
 def test_the_code_for_a_question_gives_the_same_numbers(simulated, tmp_path, monkeypatch):

@@ -85,7 +85,7 @@ def _held(cells: Cells) -> set[str]:
 def _meanings(text: str, cells: Cells, categorical: bool) -> dict[str, str]:
     """Each line's code and what it stands for. A line that is itself a cell, such as “>=5”, stands for itself."""
     present = set() if cells.holds_numbers and not categorical else _held(cells)
-    meanings = {}
+    meanings: dict[str, str] = {}
     for line in filter(None, map(str.strip, text.splitlines())):
         code, sign, label = line.partition(" = ") if " = " in line else line.rpartition("=")
         plain = not sign or not code.strip("<>") or line.casefold() in present

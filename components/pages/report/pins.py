@@ -25,13 +25,13 @@ MOST_OPENED = 3
 
 def listing(study: Study) -> list[Any]:
     deck = pinned(left_out_too=True)
-    for study in {entry.pin.slide.provenance.study for entry in deck if entry.pin and entry.pin.slide.with_patients}:
-        web.audit("opened patient-level data", study)
+    for title in {entry.pin.slide.provenance.study for entry in deck if entry.pin and entry.pin.slide.with_patients}:
+        web.audit("opened patient-level data", title)
     damaged = [
         message(f"The pin {name} is damaged, or was made by a newer version. Its file is left as it is.", "caution")
         for name in findings.unreadable()
     ]
-    cards = [_card(entry, opened=len(deck) <= MOST_OPENED) for entry in deck]
+    cards: list[Any] = [_card(entry, opened=len(deck) <= MOST_OPENED) for entry in deck]
     return [*damaged, _strangers_notice(study), *(cards or [message(EMPTY)])]
 
 
