@@ -19,7 +19,7 @@
     const section = panel && element(status.panel);
     if (!section || status.serial !== panel.request.serial || status.at === panel.status?.at) return;
     panel.status = status;
-    panel.form = status.form ?? panel.form;
+    panel.form = structuredClone(status.form) ?? panel.form;
     section.dataset.state = status.state;
     section.dataset.cached = Boolean(status.cached);
     if (status.state !== "working") return;
@@ -41,7 +41,7 @@
     if (last?.request.query === query) return null;
     clearTimeout(known?.timer);
     // A form is slow to redraw. It doesn't depend on the subgroup, and otherwise the server says whether it changed.
-    const form = last?.status && last.form;
+    const form = last?.status && structuredClone(last.form);
     const hasForm = Boolean(form) && withoutSubgroup(last.request.query) === withoutSubgroup(query);
     const request = { ...spec, query, hasForm, form, serial: ++serial };
     panels.set(spec.panel, { spec, request, form, section: element(spec.panel) });
@@ -67,6 +67,8 @@
       const empty = value === undefined || value === null || value === "" || Number.isNaN(value);
       const setting = typeof value === "number" ? Number((value / shown.scale).toPrecision(14)) : value;
       const resets = Object.fromEntries(shown.resets.map((name) => [name, null]));
+      const values = panels.get(shown.name.split(".")[0])?.form?.values ?? {};
+      if (shown.name in values) values[shown.name] = value ?? null;
       dash.address.go({ settings: { ...resets, [shown.name]: empty ? null : setting } });
       return { ...shown, value };
     },

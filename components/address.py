@@ -8,7 +8,9 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qs
 
+import orjson
 from flask import current_app
+from pydantic_core import from_json
 
 from analytics import Condition, Study, Subgroup, open_study
 from analytics.errors import unknown
@@ -69,7 +71,9 @@ def go(
 
 
 def _decoded(text: str) -> Any:
+    """What could not be sent back to a browser stays text: NaN, an endless integer, half a character, deep nesting."""
     try:
-        return json.loads(text, parse_constant=str)
-    except (ValueError, RecursionError):
+        from_json(text)  # orjson would read deeper than it can write
+        return orjson.loads(text)
+    except ValueError:
         return text

@@ -4,9 +4,8 @@ import json
 import logging
 import threading
 import time
-import zlib
 from collections import UserDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -21,8 +20,8 @@ from analytics.asking import Stopped, Working, cancel, request
 from components import web
 from components.address import go
 from components.widgets.card import cards, part, stopped
-from components.widgets.controls import Control
 from components.widgets.elements import button, message
+from components.widgets.forms import drawn_forms, summary
 from components.widgets.markup import packed
 from components.widgets.panel import Asked, PanelRequest
 from components.widgets.views import Shown
@@ -67,8 +66,7 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
     try:
         study = wanted.address.study()
         if not sent.get("hasForm") and "job" not in sent:
-            drawn = [packed(_form(wanted, study, each)) for each in (wanted.panel.controls, wanted.panel.expert)]
-            status["form"] = zlib.crc32(to_json_plotly(drawn).encode())
+            status["form"] = summary(drawn := drawn_forms(wanted, study))
             forms = forms if status["form"] == sent.get("form") else drawn
         body, progress = _body(wanted, study, sent)
         return [*forms, body, status | progress]
@@ -79,16 +77,6 @@ def fill(sent: Mapping[str, Any]) -> list[Any]:
     except Exception:
         log.exception("The panel “%s” failed", wanted.panel.name)
         return [*forms, _mistake(wanted, FAULT), status]
-
-
-def _form(wanted: PanelRequest, study: Study, controls: Sequence[Control]) -> list[Any]:
-    panel = wanted.panel
-    try:
-        settings = panel.settings(study, wanted.chosen)
-        return [control.render(panel.name, study, settings) for control in controls]
-    except (UserError, KeyError, TypeError):
-        # A hand-edited address can hold anything. The question names the mistake, above the standard form.
-        return [control.render(panel.name, study, panel.settings(study, {})) for control in controls]
 
 
 def _body(wanted: PanelRequest, study: Study, sent: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:

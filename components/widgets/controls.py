@@ -108,7 +108,7 @@ class Toggle(Choice):
     def widget(self, identity: dict[str, str], value: Any, study: Study, settings: Settings) -> Component:
         return dbc.RadioItems(
             self.listed(study, settings, []),
-            value=value,
+            value=value if isinstance(value, str | int | float) else None,
             id=identity,
             className="segmented",
             inputClassName="btn-check",
