@@ -53,6 +53,7 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def offer_values(name: str | None, scope: str) -> list[Any]:
+        set_props("filter-error", {"children": ""})
         variable = Address(scope).study().variables.get(name or "")
         unit = variable.unit if variable else ""
         return [

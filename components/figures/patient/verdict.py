@@ -23,8 +23,9 @@ def risk_and_noise(answer: Answer, _: Options) -> svg.Shape:
     left = 14 + svg.LETTER_WIDTH * max(len(line) for name in names for line in name)
     bottom = TOP + CLASS_ROW * len(rows) + 4
     risk, noise = svg.Scale(0, 1, left, svg.WIDTH - 320), svg.Scale(0, 1, svg.WIDTH - 250, svg.WIDTH - 34)
+    peers = f"the {answer.provenance.question['learn_from']}'s {rows[0]['peers']:,} {people}"
     shapes = [
-        *_frame(risk, bottom, "Risk", f"What happened to {rows[0]['peers']:,} {people} judged alike (95% CI)"),
+        *_frame(risk, bottom, "Risk", f"What happened to {peers} judged alike (95% CI)"),
         *_frame(noise, bottom, "How firm the verdict is (not risk)", "How often it is said, if measured again"),
         svg.text(risk.stop, 8, f"▲ Among all {people}", "end", fill=MUTED),
     ]

@@ -58,7 +58,7 @@ PATIENT = CasePanel(
             name="record",
             title=record.title,
             table="values",
-            sentence=record.sentence,
+            sentence=lambda answer, _: "",
             render=record.record,
         ),
         *CARDS,

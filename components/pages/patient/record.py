@@ -12,7 +12,6 @@ from components.pages.patient.moves import case_settings, scope_of, step_to
 from components.widgets import Shown, button, go
 from components.widgets.elements import aria, data, icon
 from components.widgets.markup import element
-from components.widgets.views import Options
 
 MOST_IN_VIEW = 12
 
@@ -22,7 +21,7 @@ def title(answer: Answer) -> str:
     return f"{wording.capitalised(answer.facts['person'])} {patient}" if patient else "A typed case"
 
 
-def sentence(answer: Answer, _: Options) -> str:
+def _outcome(answer: Answer) -> str:
     facts = answer.facts
     if not facts["patient"]:
         return "Fill in what is known, and leave the rest empty."
@@ -34,8 +33,10 @@ def record(shown: Shown) -> html.Div:
     rows = records(answer.tables["values"])
     # On a narrow screen the values lie above the figures, so patient.css shows them only when this is open.
     fold = html.Details(html.Summary("See or change the values"), className="expert values-fold", open=not patient)
+    values = html.Div([*_fields(rows, answer), *_actions(rows, answer)], className="values")
     return html.Div(
-        [_stepper(answer), fold, html.Div([*_fields(rows, answer), *_actions(rows, answer)], className="values")],
+        # The stepper comes first, so that its buttons stay under the pointer whatever the sentence's length.
+        [_stepper(answer), html.P(_outcome(answer), className="sentence"), fold, values],
         className="record",
         **data(patient=patient, scope=json.dumps(scope_of(answer))),
     )
