@@ -17,7 +17,7 @@ QUESTIONS: dict[str, type[Question]] = {
     for feature in (cohort, trends, rules, followup, models, explain)
     for question in feature.QUESTIONS
 }
-RECIPES: dict[str, Recipe] = {"within": within, **trends.RECIPES, **models.RECIPES}
+RECIPES: dict[str, Recipe] = {"within": within, **trends.RECIPES, **models.RECIPES, **followup.RECIPES}
 
 
 def as_question(question: Question | Mapping[str, Any]) -> Question:
