@@ -4,7 +4,6 @@ Numbers alone can't tell a definition from a very good predictor, so there must 
 outcome, and their wording says that they are of its kind.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -45,15 +44,18 @@ class Outcome(NamedTuple):
 
 def parts_of(study: Study, outcome: Outcome) -> list[str]:
     """Columns of the outcome's kind, any of which settles one of its classes, and which together give all of it."""
-    known = outcome.codes >= 0
     akin = {
-        name: study.patients[name].array.codes[known]
+        name: study.patients[name].array.codes
         for name, variable in study.variables.items()
         if name != outcome.name and 2 <= len(variable.categories) <= FEW_CATEGORIES and _is_akin(variable, outcome)
     }
+    certain = {name: _certain(codes, outcome) for name, codes in akin.items()}
     found: set[str] = set()
-    for place in range(len(outcome.classes)) if akin else ():
-        found.update(_making(outcome.codes[known] == place, akin))
+    for place in range(len(outcome.classes)):
+        if parts := [name for name in akin if certain[name][:, place].any()]:
+            cases = outcome.codes == place
+            settled = [certain[name][akin[name][cases] + 1, place] for name in parts]
+            found.update(parts if np.logical_or.reduce(settled).mean() >= 1 - SLIPS else ())
     return [name for name in akin if name in found]
 
 
@@ -65,18 +67,13 @@ def _is_akin(variable: Variable, outcome: Outcome) -> bool:
     return bool(named) or not all(map(is_stock_answer, shared))
 
 
-def _making(cases: np.ndarray, columns: dict[str, np.ndarray]) -> Iterator[str]:
-    if min(cases.sum(), (~cases).sum()) < FEWEST:
-        return
-    settled = {name: _settled(cases, codes) for name, codes in columns.items()}
-    if np.logical_or.reduce(list(settled.values()))[cases].mean() >= 1 - SLIPS:
-        yield from (name for name, rows in settled.items() if rows.any())
-
-
-def _settled(cases: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """The patients in categories that hold all but only cases, and too many of them for chance."""
-    places = codes + 1
-    sizes = np.bincount(places)
-    others = np.bincount(places[~cases], minlength=len(sizes))
-    certain = (others <= SLIPS * np.minimum(sizes, others.sum())) & (cases.mean() ** sizes < CHANCE)
-    return certain[places] & (codes >= 0)
+def _certain(codes: np.ndarray, outcome: Outcome) -> np.ndarray:
+    """By category (missing first) and class: whether it holds all but only that class, and too many for chance."""
+    width = len(outcome.classes) + 1
+    cells = (codes + 1).astype(np.int8) * width + (outcome.codes + 1).astype(np.int8)
+    table = np.bincount(cells, minlength=(FEW_CATEGORIES + 1) * width).reshape(-1, width)[:, 1:]
+    sizes, cases = table.sum(axis=1, keepdims=True), table.sum(axis=0)
+    rest = table.sum() - cases
+    certain = (sizes - table <= SLIPS * np.minimum(sizes, rest)) & ((cases / max(table.sum(), 1)) ** sizes < CHANCE)
+    certain[0] = False
+    return certain & (np.minimum(cases, rest) >= FEWEST)
