@@ -11,6 +11,8 @@ NO = frozenset(["0", "no", "n", "false", "f", "ne", "nein", "non", "unchecked", 
 _SCALE = "n no none never low mild former ex occasional medium mid moderate regular current high severe y yes"
 _RANK = {word: rank for rank, word in enumerate(_SCALE.split())}
 _DIGITS = re.compile(r"(\d{1,15})")
+_BOUND = r"\s*(\d{1,15}(?:\.\d{1,15})?)\s*"
+_BAND = re.compile(rf"{_BOUND}(?:-|–|to){_BOUND}|(?:<=?|≤){_BOUND}|(?:>=?|≥){_BOUND}|{_BOUND}\+|{_BOUND}")
 
 
 def yes_among(categories: Sequence[str]) -> str:
@@ -34,14 +36,32 @@ def spellings(texts: Sequence[str], counts: Iterable[int], declared: Sequence[st
     return {text: text if text in kept else best[text.casefold()] for text in times if text}
 
 
+def are_bands(categories: Iterable[str]) -> bool:
+    """Three or more ranges that don't overlap, such as <40, 40–49 and 50+. Some may be single numbers."""
+    ends = [_ends(category) for category in categories]
+    if len(ends) < 3 or None in ends:
+        return False
+    bounds = [bound for band in sorted(filter(None, ends)) for bound in band]
+    return bounds == sorted(bounds) and bounds[::2] != bounds[1::2]
+
+
 def in_natural_order(categories: Iterable[str]) -> list[str]:
     """Numbers by size, mild before severe, 5–9 before 10–14, and otherwise by the alphabet."""
     names = list(categories)
     if all(map(is_number, names)):
         return sorted(names, key=lambda name: read_with("," if "," in name else ".", name))
+    if are_bands(names):
+        return sorted(names, key=lambda name: _ends(name) or ())
     if all(name.casefold() in _RANK for name in names):
         return sorted(names, key=lambda name: _RANK[name.casefold()])
     return sorted(names, key=_by_parts)
+
+
+def _ends(category: str) -> tuple[float, float] | None:
+    if not (band := _BAND.fullmatch(category)):
+        return None
+    low, high, under, over, plus, only = band.groups()
+    return float(low or over or plus or only or "-inf"), float(high or under or only or "inf")
 
 
 def _by_parts(name: str) -> tuple[int, list[int | str], str]:

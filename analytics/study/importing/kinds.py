@@ -5,6 +5,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from analytics.study.importing.categories import are_bands
 from analytics.study.importing.cells import Cells
 from analytics.study.importing.clinical import MEASURES, measure_named
 from analytics.study.importing.dates import looks_like_date
@@ -44,7 +45,8 @@ def kind_of(cells: Cells) -> ColumnKind:
         return "numeric" if len(pd.unique(head)) > MOST_CODES + 1 + len(cells.choices.missing) else _of_numbers(cells)
     if isinstance(cells.raw.dtype, pd.CategoricalDtype) and len(cells.raw.dtype.categories) <= MOST_CATEGORIES:
         return "ordinal" if cells.raw.dtype.ordered else "nominal"
-    return _of_text(cells)
+    kind = _of_text(cells)
+    return "ordinal" if kind == "nominal" and are_bands(filter(None, cells.distinct[1])) else kind
 
 
 def _counts_excel_days(cells: Cells) -> bool:
