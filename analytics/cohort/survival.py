@@ -79,7 +79,9 @@ class Survival(Question):
             for row in sets.dropna(subset="risk").itertuples()
         ]
         if len(sets) == 1:
-            risks = [wording.percent(risk) for risk in sets["risk"].dropna()]
+            risks = [
+                risk_text(row.risk, row.low, row.high, "95% CI ") for row in sets.dropna(subset="risk").itertuples()
+            ]
         span = wording.years(self.horizon)
         start = f"The risk by {span} is {wording.listing(risks)}." if risks else f"Nobody was followed for {span}."
         if not sets["events"].sum():
@@ -106,6 +108,13 @@ class Survival(Question):
         if self.method == "kaplan_meier" and (deaths := int(sets["competing_deaths"].sum())):
             notes.append(Note(text=f"{study.count(deaths)} died first. Kaplan–Meier gives the risk had they lived."))
         return (*comparison.cautions, *notes, *(Note(text=text, level="caution") for text in cautions))
+
+
+def risk_text(risk: float, low: float, high: float, called: str = "") -> str:
+    if np.isnan(risk):
+        return "nobody followed so long"
+    interval = "" if np.isnan(low) else f" ({called}{wording.percent(low, 1)} to {wording.percent(high, 1)})"
+    return wording.percent(risk, 1) + interval
 
 
 def _counts(event: Event, name: str, comparison: Comparison) -> dict[str, object]:

@@ -29,6 +29,7 @@ from analytics.trends.labelling import last_visits, seen_until
 from analytics.trends.measurements import amount, chosen_event, entry_ages
 from analytics.trends.windows import SLACK, Series
 
+FEW_CASES = 20
 _ALL_CASES = "Everyone here had the event, so there is nobody to compare them with."
 
 
@@ -76,7 +77,7 @@ class BeforeEvent(CurveQuestion):
         return Answer(
             tables | ({"individuals": pd.concat(lines, ignore_index=True)} if self.individuals else {}),
             headline=headline,
-            notes=(*trend_cautions(context), *self._notes(aligned)),
+            notes=(*trend_cautions(context), *_few(tables.get("comparison")), *self._notes(aligned)),
             facts=curve_facts(study, measurements, arms, title) | facts,
             patient_level=("individuals",) if self.individuals else (),
         )
@@ -154,6 +155,12 @@ class BeforeEvent(CurveQuestion):
         level: Literal["caution", "info"] = "caution" if self.align == "last" else "info"
         aligned = [Note(text=" ".join(remarks), level=level)] if remarks else []
         return *aligned, Note(text=NOT_DRAWN)
+
+
+def _few(comparison: pd.DataFrame | None) -> list[Note]:
+    fewest = np.nan if comparison is None else comparison.dropna(subset="p")["cases"].min()
+    text = f"Some of these tests rest on only {fewest:g} cases, so even a large difference could be missed."
+    return [Note(text=text, level="caution")] if fewest < FEW_CASES else []
 
 
 def _graded(tests: pd.DataFrame) -> pd.DataFrame:

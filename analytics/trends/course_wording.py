@@ -34,7 +34,7 @@ def _change(row: pd.Series, span: str, same_age: str) -> str:
     way = f"{'rose' if rising else 'fell'} {'more' if rising == (row['difference'] > 0) else 'less'}"
     if row["evidence"] == CHANCE:
         way = "rose more" if rising else "fell more"
-    cases, others = _moved(row["cases_mean"], f"{row['unit']} a year".strip()), _moved(row["others_mean"])
+    cases, others = _moved(row["cases_mean"], f"{row['unit']} each year".strip()), _moved(row["others_mean"])
     return (
         f"There is {_SIGN[row['evidence']]} that {label} {way} in those who had the event than in others. "
         f"{wording.capitalised(span)} it {cases} in these cases, and {others} in the others; {same_age}the "

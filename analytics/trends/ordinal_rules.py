@@ -55,7 +55,7 @@ class OrdinalRules(Question):
         rules, related = (_ranked(found.rules[found.rules["kind"].eq(RELATED) == folded]) for folded in (False, True))
         halves = (
             f"Of {study.count(len(study))} with a trend{' and still at risk' if onset else ''} at year "
-            f"{years:g}, {len(study) - found.held_out:,} were searched. The list's counts and tests are "
+            f"{years:g}, {found.searched:,} were searched. The list's counts and tests are "
             f"from the other {found.held_out:,}. A rule examined singly is counted on both halves, which flatters it."
         )
         facts: dict[str, Any] = {"pairs": found.pairs, "candidates": found.candidates, "held_out": found.held_out}

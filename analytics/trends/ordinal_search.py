@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, product
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ from analytics.core import Context
 from analytics.errors import UserError
 from analytics.rules.attributes import Attribute
 from analytics.rules.grading import grade_rules
-from analytics.rules.validation import half
+from analytics.rules.validation import half, held_out
 from analytics.stats.multiplicity import ALPHA
 from analytics.study import AllOf, Condition, Study
 from analytics.trends.regions import Interval, boxes, chi_squared_strength, inclination, raised_regions
@@ -35,6 +35,7 @@ class Sum:
 
     attributes: tuple[Attribute, ...]
     reversed: tuple[bool, ...]
+    _known: dict[Interval, list[Condition]] = field(default_factory=dict, compare=False)
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -56,7 +57,13 @@ class Sum:
         cells = (self.scores.astype(int) + 1) * (other.size + 1) + other.scores + 1
         return np.bincount(cells, minlength=(self.size + 1) * (other.size + 1)).reshape(self.size + 1, -1)[1:, 1:]
 
-    def conditions(self, scores: Interval) -> Iterator[Condition]:
+    def conditions(self, scores: Interval) -> list[Condition]:
+        """Kept, since a sum meets many partners and the same regions come up again."""
+        if scores not in self._known:
+            self._known[scores] = list(self._conditions(scores))
+        return self._known[scores]
+
+    def _conditions(self, scores: Interval) -> Iterator[Condition]:
         for box in boxes(self.sizes, scores):
             parts = [
                 attribute.condition(tuple(range(size - 1 - last, size - first) if flip else range(first, last + 1)))
@@ -75,14 +82,14 @@ class Found:
     """Graded on the held-out patients, with each rule's `kind` and its figures where it was found."""
     pairs: int
     candidates: int
+    searched: int
     held_out: int
 
 
 def find_and_validate(
     question: OrdinalRules, study: Study, features: list[str], onset: Condition | None, context: Context
 ) -> Found:
-    searched = half(study, question.seed)
-    train = study.take(searched)
+    train, test = (study.take(rows(study, question.seed)) for rows in (half, held_out))
     attributes = [Attribute.of(train, name, bins=question.bins) for name in features]
     pairs = _pairs(question, train, [each for each in attributes if len(each.categories) > 1], onset)
     candidates: dict[Candidate, None] = {}
@@ -93,10 +100,10 @@ def find_and_validate(
     context.progress(0.7, "Counting the candidate rules")
     best = _best(question, train, list(candidates), onset)
     context.progress(0.9, "Testing on the held-out half")
-    rules = grade_rules(study.take(~searched), list(best["candidate"]))
+    rules = grade_rules(test, list(best["candidate"]))
     where_found = {f"train_{column}": best[column].to_numpy() for column in ("a", "b", "confidence", "lift")}
     rules = rules.assign(kind=best["kind"].to_numpy(), **where_found)
-    return Found(rules, len(pairs), len(candidates), int((~searched).sum()))
+    return Found(rules, len(pairs), len(candidates), len(train), len(test))
 
 
 def _pairs(

@@ -11,7 +11,7 @@ from analytics import Answer
 from analytics.cohort.comparison import REST
 from components import address
 from components.figures.cohort.colours import set_colours
-from components.figures.style import INK, faded, figure, wrapped
+from components.figures.style import INK, clipped, faded, figure, wrapped
 
 _ACROSS, _CELL, _ABOVE, _BELOW = 3, 230, 46, 34
 
@@ -44,7 +44,7 @@ def histograms(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         layout[value] |= {"showgrid": False, "tickfont_size": 11}
         if not numeric:
             names = list(bars["bar"].unique())
-            short = [name if len(name) <= 24 else name[:23] + "…" for name in names]
+            short = list(map(clipped, names))
             layout[value] |= {"type": "category", "autorange": "reversed", "tickvals": names, "ticktext": short}
         for name, own in bars.groupby("set", sort=False):
             trace = _trace(own, numeric, colours[name], rest=name == REST)

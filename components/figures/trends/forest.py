@@ -12,8 +12,7 @@ from components.address import go as move
 from components.figures.cohort.moves import open_spread
 from components.figures.style import INK, MUTED, figure, subgroup_colour, whiskers, wrapped
 
-_TICKS = ((0.5, 0.67, 1, 1.5, 2), (0.25, 0.5, 1, 2, 4), (0.04, 0.2, 1, 5, 25), (0.01, 0.1, 1, 10, 100))
-"""The first set that about spans the intervals is used, so that a narrow plot has room for its ticks."""
+_MOST_TICKS = 5
 _COLUMNS = {"Hazard ratio (95% CI)": 72, "Adjusted p": 172, "Events / n": 250}
 """Pixels from the plot's right edge, so that the numbers keep their room on a narrow screen."""
 
@@ -63,7 +62,7 @@ def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         xaxis={
             "type": "log",
             "range": reach,
-            "tickvals": next((ticks for ticks in _TICKS if np.abs(reach).max() < np.log10(2 * ticks[-1])), _TICKS[-1]),
+            "tickvals": _ticks(*reach),
             "tickangle": 0,
             "title": "Hazard ratio (log scale)",
         },
@@ -89,6 +88,14 @@ def forest(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
             }
         ],
     )
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Powers of one number between two logarithms, few enough for a narrow plot."""
+    if high - low < np.log10(4):
+        return [0.33, 0.5, 0.75, 1, 1.5, 2, 3]
+    base = next((base for base in (2, 5, 10) if high - low <= _MOST_TICKS * np.log10(base)), 100)
+    return [float(f"{base**power:.3g}") for power in range(-5, 6)]
 
 
 def _beside(text: str, row: int, pixels: int) -> dict[str, Any]:

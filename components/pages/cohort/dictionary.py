@@ -6,6 +6,7 @@ from analytics import Answer
 from analytics.cohort import Patients, Summary
 from analytics.cohort.choosing import key_variables
 from analytics.stats.rounding import decimals
+from analytics.wording import number
 from components.pages.patient.moves import open_patient
 from components.widgets import Choices, Column, Panel, Table, options
 from components.widgets.tables import MOST_GRID_ROWS, by_position
@@ -14,10 +15,7 @@ from components.widgets.tables import MOST_GRID_ROWS, by_position
 def _dictionary(table: str, title: str) -> Table:
     def rows(answer: Answer, _: object) -> pd.DataFrame:
         entries = answer.tables[table]
-        spans = [
-            f"{low:,.{0 if high > 100 else 2}f} to {high:,.{0 if high > 100 else 2}f} {unit}" if low <= high else ""
-            for low, high, unit in entries[["min", "max", "unit"]].values
-        ]
+        spans = [_span(*each) for each in entries[["min", "max", "unit"]].values]
         return entries.assign(
             label=entries["label"] + entries["unconfirmed"].map({True: " †", False: ""}),
             block=entries["block"].map(options.block_label),
@@ -26,7 +24,7 @@ def _dictionary(table: str, title: str) -> Table:
 
     columns = [
         Column("label", "Variable", width=180, wrap=True),
-        Column("values", "Values", width=260, wrap=True),
+        Column("values", "Values", width=230, wrap=True),
         Column("known", "Known", "count", width=90),
         Column("missing", "Missing", "count", width=95),
         Column("mean", "Mean", "number", width=85),
@@ -35,6 +33,13 @@ def _dictionary(table: str, title: str) -> Table:
         Column("description", "Remarks", width=220, wrap=True),
     ]
     return Table(name=table, title=title, table=table, rows=rows, columns=columns, sortable=True)
+
+
+def _span(low: float, high: float, unit: str) -> str:
+    if not low <= high:
+        return ""
+    digits = 0 if low % 1 == high % 1 == 0 else decimals((high - low) / 10)
+    return f"{number(low, digits)} to {number(high, digits)} {unit}"
 
 
 def _patient_rows(answer: Answer, _: object) -> pd.DataFrame:

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from analytics import Answer, wording
+from analytics import Answer
 from analytics.cohort import Survival
 from analytics.cohort.choosing import main_event
+from analytics.cohort.survival import risk_text
 from components.figures.cohort.survival import event_curves
 from components.pages.cohort.compare import COMPARE
 from components.widgets import Chart, Choice, Column, Number, Panel, Table, Toggle, options
@@ -12,14 +13,8 @@ from components.widgets.views import Options
 
 
 def _risks(answer: Answer, _: Options) -> pd.DataFrame:
-    def text(risk: float, low: float, high: float) -> str:
-        if pd.isna(risk):
-            return "nobody followed so long"
-        interval = "" if pd.isna(low) else f" ({wording.percent(low, 1)} to {wording.percent(high, 1)})"
-        return wording.percent(risk, 1) + interval
-
     sets = answer.tables["sets"]
-    return sets.assign(estimate=list(map(text, sets["risk"], sets["low"], sets["high"])))
+    return sets.assign(estimate=list(map(risk_text, sets["risk"], sets["low"], sets["high"])))
 
 
 def _columns(answer: Answer) -> list[Column]:

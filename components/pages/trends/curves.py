@@ -24,7 +24,7 @@ _READING = "Bands are 95% intervals, and dotted lines are clinical thresholds."
 _ANSWERS = {
     HOLDS: ("No, the reverse", "Yes"),
     HINT: ("Perhaps the reverse", "Perhaps; may be chance"),
-    CHANCE: ("Not shown",) * 2,
+    CHANCE: ("No clear sign",) * 2,
     UNTESTED: ("Too few values",) * 2,
 }
 _VERDICT_COLUMNS = [
@@ -129,8 +129,8 @@ BEFORE_EVENT = Panel(
             table="comparison",
             rows=_verdicts,
             columns=_VERDICT_COLUMNS,
-            hint="“Yes” stands after allowing for the number of tests, and for age where it is known. “Not shown” is "
-            "no proof of no difference: the truth may lie anywhere in the interval. Click the tab “Does the slope "
+            hint="“Yes” stands after allowing for the number of tests, and for age where it is known. “No clear sign” "
+            "is no proof of no difference: the truth may lie anywhere in the interval. Click the tab “Does the slope "
             "matter” to ask whether the last few visits foretell the event.",
         ),
         _curves(

@@ -49,27 +49,31 @@ def _branch(answer: Answer, nodes: pd.DataFrame, number: int) -> html.Li:
 
 def _box(answer: Answer, node: pd.Series) -> html.Div:
     number, facts, question = int(node["node"]), answer.facts, answer.provenance.question
-    mean, low, high = (mean_text(node[part], is_share=facts["is_share"]) for part in ("mean", "low", "high"))
     is_open = number == question["node"]
     actions = [
         None if is_open else button("Split here", _growing(question["splits"], number), "link"),
         None if node["is_leaf"] else button("Prune", _growing(_pruned(answer, number), number), "link"),
         None if number == ROOT else button("Make subgroup", _choosing(node["condition"]), "link"),
     ]
-    counted = (
-        f"{node['cases']:,.0f} cases among {node['counted']:,}" if facts["is_share"] else f"n = {node['counted']:,}"
-    )
+    counted = f"{node['cases']:,.0f} of {node['counted']:,}" if facts["is_share"] else f"n = {node['counted']:,}"
     unknown = f", {node['patients'] - node['counted']:,} left out" if node["patients"] > node["counted"] else ""
     return html.Div(
         [
             html.Div(node["step"], className="step"),
-            html.Div([html.Strong(f"{mean} {facts['unit']}"), html.Small(f" {low} to {high}")]),
+            html.Div(_estimate(node, facts)),
             html.Small(counted + unknown),
             html.Div(actions, className="moves"),
         ],
         className="node open" if is_open else "node",
         **aria(current=is_open),
     )
+
+
+def _estimate(node: pd.Series, facts: Mapping[str, Any]) -> list[Any]:
+    if pd.isna(node["mean"]):
+        return ["No estimate"]
+    mean, low, high = (mean_text(node[part], is_share=facts["is_share"]) for part in ("mean", "low", "high"))
+    return [html.Strong(f"{mean} {facts['unit']}"), None if pd.isna(node["low"]) else html.Small(f" {low} to {high}")]
 
 
 def _choosing(condition: str) -> str:
@@ -153,7 +157,7 @@ DISCOVERY = Panel(
             render=_tree,
             slide=Table(name="tree", title="Which subgroups stand out?", table="nodes", columns=_node_columns),
             hint="Each box gives its 95% interval. The risk of an event allows for those lost early, so it can exceed "
-            "the cases' plain share. A patient whose value is missing goes to neither branch.",
+            "the plain share. A patient whose value is missing goes to neither branch.",
         ),
         Table(
             name="suggestions",

@@ -35,9 +35,9 @@ def _test_columns(answer: Answer) -> list[Column]:
     whole = all(answer.tables["tests"]["window"] % 1 == 0)
     ageless = [Column("z", "z without age", "number"), Column("p_adjusted", "Its adjusted p", "p")]
     return [
-        Column("label", "Measurement", width=160, wrap=True),
+        Column("label", "Measurement", width=140, wrap=True),
         Column("window", answer.facts["unit"].capitalize(), "number", digits=0 if whole else 1, width=130),
-        Column("patients", people, "count", width=80),
+        Column("patients", people, "count", width=100),
         Column("cases", "Cases", "count", width=90, help=f"{people} with a window shortly before onset"),
         Column(z, "z", "number", width=70, help="Trend over the bins, clustered by patient"),
         Column(p, "p", "p", width=80),
