@@ -18,7 +18,7 @@ from components.figures.style import DIVERGING, INK, OTHERS, figure, subgroup_co
 
 Options = Mapping[str, Any]
 _ROW = 42
-_MOST_IN_WORDS = 3
+_MOST_IN_WORDS, _MOST_WITH_COUNTS = 3, 10
 _DEPTH = {HOLDS: 0.6, HINT: 0.12}
 
 
@@ -54,7 +54,7 @@ def heat_map(answer: Answer, options: Options) -> go.Figure:
         z=grid((np.sign(tests[z]) * tests["evidence"].map(_DEPTH)).fillna(0)),
         text=grid(_cell_text(row["evidence"], ways[int(row[z] > 0)], roomy=roomy) for _, row in tests.iterrows()),
         texttemplate="%{text}",
-        textfont={"size": 11 if roomy else 14, "color": INK},
+        textfont={"size": 13, "color": INK},
         hovertext=grid(_cell_hover(answer, row, z, adjusted) for _, row in tests.iterrows()),
         hovertemplate="%{hovertext}<extra></extra>",
         customdata=grid(opening(row.variable, row.window) for row in tests.itertuples()),
@@ -78,7 +78,7 @@ def heat_map(answer: Answer, options: Options) -> go.Figure:
         margin={"t": 54},
         xaxis={
             "side": "top",
-            "title": {"text": f"Over the last so many {answer.facts['unit']}", "standoff": 4},
+            "title": {"text": f"Just before onset, over so many {answer.facts['unit']}", "standoff": 4},
             "tickvals": list(range(len(lengths))),
             "ticktext": [f"{length:g}" for length in lengths],
             **bare,
@@ -118,7 +118,7 @@ def rate_chart(answer: Answer, options: Options) -> go.Figure:
         hoverinfo="skip",
     )
     ticks = [
-        f"{bounds}<br>{row.case_windows:,}/{row.windows:,}"
+        f"{bounds}<br>{row.case_windows:,}/{row.windows:,}" if len(rates) <= _MOST_WITH_COUNTS else bounds
         for bounds, row in zip(_bounds(rates), rates.itertuples(), strict=True)
     ]
     unit = f" ({cell['unit']})" if cell["unit"] else ""
@@ -147,7 +147,7 @@ def _cell_text(evidence: str, way: str, *, roomy: bool) -> str:
         return {HOLDS: "★", HINT: "?", UNTESTED: "–"}.get(evidence, "")
     if evidence not in _DEPTH:
         return evidence
-    return f"{'★ ' * (evidence == HOLDS)}{way} before onset<br>{evidence}"
+    return f"{'★ ' * (evidence == HOLDS)}{way}<br>{evidence}"
 
 
 def _cell_hover(answer: Answer, row: pd.Series, z: str, adjusted: str) -> str:
