@@ -1,11 +1,13 @@
 """The two groups that a contrast compares."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from analytics.core import Context
 from analytics.errors import NotEnoughData, UserError, unknown
+from analytics.rules.attributes import Attribute
 from analytics.study import ALL, Condition, OneOf, Study
 
 THE_REST = "the rest"
@@ -22,13 +24,23 @@ class Pair:
 
 
 def usual_pair(study: Study) -> tuple[Condition | str, Condition | str]:
-    """The first two groups, or else the two categories of the first variable that has two."""
+    """The first two groups; or the first variable with two categories; or the top of a number, and the rest."""
     if len(study.main_groups) > 1:
         return study.main_groups[0].name, study.main_groups[1].name
-    for name in study.safe_predictors(study.default_outcome):
+    names = study.safe_predictors(study.default_outcome)
+    for name in names:
         if len(categories := study.variables[name].categories) == 2:
             return OneOf(name, categories[:1]), OneOf(name, categories[1:])
-    raise NotEnoughData("This study has no two groups to compare. Give the first as a condition, such as age >= 60.")
+    for band in top_bands(study, names):
+        return band, THE_REST
+    raise NotEnoughData("This study has no two groups to compare.")
+
+
+def top_bands(study: Study, names: Iterable[str]) -> Iterator[Condition]:
+    """For each number among the variables: from its highest clinical cut, or else from its median."""
+    for name in names:
+        if study.variables[name].is_numeric and len(bands := Attribute.of(study, name, bins=2).categories) > 1:
+            yield bands[-1]
 
 
 def pair_of(context: Context, first: Condition | str | None, second: Condition | str | None) -> Pair:

@@ -188,3 +188,12 @@ def test_a_contrast_with_the_rest_counts_everyone_else(simulated):
     question = {"kind": "rule_contrast", "first": "age >= 48", "second": "the rest", "antecedent": "smoking"}
     answer = analytics.ask(simulated, question)
     assert any(f"the rest ({simulated.count((simulated.patients['age'] < 48).sum())})" in n.text for n in answer.notes)
+
+
+def test_a_table_of_numbers_has_a_contrast_to_open_on():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"x": np.arange(200.0) % 100, "y": random.random(200), "ill": random.choice(["no", "yes"], 200)}
+    )
+    notes = analytics.ask(analytics.open_study(table), {"kind": "rule_contrast"}).notes
+    assert any("(100 patients) and the rest (100 patients)" in note.text for note in notes)

@@ -6,9 +6,10 @@ import pandas as pd
 
 from analytics import Answer, Study
 from analytics.rules import RuleContrast
-from analytics.rules.pairs import THE_REST, usual_pair
+from analytics.rules.pairs import THE_REST, top_bands, usual_pair
 from analytics.rules.sentences import rule_patients
 from analytics.study import ALL, OneOf
+from analytics.wording import capitalised
 from components.pages.rules.browser import ADJUSTED_P, rule_grid, side_columns, without_near_copies
 from components.pages.rules.form import DISPLAY_OPTIONS, LANGUAGE, SIDES, THRESHOLDS, SearchSize, opening_search
 from components.widgets import Choice, Column, Custom, Number, Panel, Shown, Table, go
@@ -20,13 +21,16 @@ TITLE = "Where does a rule differ between the two groups?"
 
 
 def _groups(study: Study, _: Settings) -> dict[str, str]:
-    """The named groups, and each category of the variables that have few."""
-    return {name: f"{group.label} ({name})" for name, group in study.groups.items()} | {
+    """The named groups, each category of the variables that have few, and the top of each number."""
+    named = {name: f"{group.label} ({name})" for name, group in study.groups.items()}
+    categories = {
         str(OneOf(name, (category,))): f"{variable.label}: {category}"
         for name, variable in study.variables.items()
         if len(variable.categories) <= MOST_CATEGORIES
         for category in variable.categories
     }
+    bands = {str(band): capitalised(band.describe(study.variables)) for band in top_bands(study, study.variables)}
+    return named | categories | bands
 
 
 def _defaults(study: Study) -> Settings:
