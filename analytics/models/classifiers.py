@@ -90,7 +90,9 @@ class ClassifiersByGroup(Classifiers):
     def _ask_each_group(self, context: Context) -> tuple[dict[str, Answer], list[Note]]:
         groups = [group.name for group in context.cohort.main_groups]
         if not groups:
-            raise NotEnoughData("This study has no groups to compare.")
+            raise NotEnoughData(
+                "This study has no named groups to compare. Use Scores, with a filter for each in turn."
+            )
         question, answers, notes = Classifiers(**dict(self)), {}, []
         for position, group in enumerate(groups):
             context.progress(position / len(groups), f"Fitting the learners in {group}")

@@ -72,8 +72,9 @@ def foreseeable(study: Study) -> dict[str, str]:
 
 
 def usual_horizon(study: Study) -> float:
-    """Ten years, unless under a tenth of the patients were followed so long; then a round time that they were."""
-    years = [event.years[event.at_risk] for event in study.events.values() if event.at_risk.any()]
+    """Ten years, unless under a tenth of the patients were followed so long for the main outcome; then less."""
+    events = [main] if (main := study.events.get(study.default_outcome)) else study.events.values()
+    years = [event.years[event.at_risk] for event in events if event.at_risk.any()]
     reach = max((np.quantile(each, 0.9) for each in years), default=10)
     return next((horizon for horizon in (10, 5, 3, 2, 1, 0.5, 0.25) if horizon <= reach), 0.1)
 

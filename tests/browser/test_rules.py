@@ -72,7 +72,9 @@ def test_a_typed_rule_and_a_contrast(dashboard):
 
 
 def test_held_out_rules_are_pinned_as_the_list_shows_them(dashboard):
-    page = dashboard.open("/rules?group=RG&rules.validation=holdout")
+    page = dashboard.open("/rules?group=RG")
+    page.get_by_role("button", name="Find on half, test on the rest").click()
+    dashboard.settle()
     expect(page.locator("[data-view=fourfold] .sentence")).to_contain_text("men held out")
     page.get_by_placeholder("Find in the rules…").fill("cholesterol")
     first = page.locator(f"{ROWS}[row-index='0'] [col-id=antecedent]")

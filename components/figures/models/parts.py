@@ -1,6 +1,6 @@
 """What the Models figures share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,11 @@ from components.figures.style import INK, MUTED, group_colour
 HOVER = "%{customdata[0]}<extra></extra>"
 PATIENTS: dict[str, Any] = {"page": "cohort", "tab": "patients"}
 """Where a click on a bar, leaf or rule leads."""
+
+
+def titled(question: str) -> Callable[[Answer], str]:
+    """A card's title, which starts with the target."""
+    return lambda answer: f"{wording.capitalised(answer.facts['target_label'])}: {question}"
 
 
 def with_groups(answer: Answer, table: pd.DataFrame) -> pd.DataFrame:

@@ -18,6 +18,8 @@ from components.figures.style import INK, MUTED, SEQUENTIAL, figure, wrapped
 
 FULL_COLOUR = 0.5
 """The share of the way from guessing to perfect at which a cell is darkest."""
+UNSURE = 0.35
+"""Pales a cell that may be luck, or small groups would show the darkest."""
 _CARRIED = ("folds", "repeats", "seed", *TUNING)
 
 
@@ -33,7 +35,8 @@ def heat_map(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
             sources.index(cell["source"]) * stride + groups.index(cell["group"]),
         )
         gain = (cell[shown] - cell["skill_chance"]) / (1 - cell["skill_chance"])
-        shade[row, column] = gain if gain > 0 else 0
+        gain = np.fmax(gain, 0) * (1 if cell["beats_guessing"] else UNSURE)
+        shade[row, column] = gain
         data[row, column] = _hover(cell), "" if cell["note"] else _open_pair(answer, cell)
         labels.append((_x(column, stride), row, *_cell_text(cell, shown, dark=gain > 0.75 * FULL_COLOUR)))
     x, y, text, colour, weight = zip(*labels, strict=True)

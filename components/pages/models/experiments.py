@@ -6,6 +6,7 @@ from analytics import Answer, Study
 from analytics.models.association_map import AssociationMap
 from analytics.models.future import FutureDisorders, foreseeable, usual_horizons, usual_targets
 from analytics.models.subsets import SubsetSearch
+from components.figures.models import parts
 from components.figures.models.skill import MOST_SUBSETS, subset_skill
 from components.figures.models.surveys import forecast_label, forecast_skill, heat_map, open_forecast
 from components.pages.models import forms
@@ -31,7 +32,7 @@ _BY_GROUP = Switch(
 MAP = Panel(
     name="map",
     question=AssociationMap,
-    defaults=forms.opening_learners,
+    defaults=forms.opening_learners_for_many,
     options={"estimate": "validated"},
     controls=[
         Choices("sources", "From", options.blocks_and_variables, "The usual blocks"),
@@ -74,7 +75,7 @@ SUBSETS = Panel(
     views=[
         Chart(
             name="subsets",
-            title=lambda answer: f"{answer.facts['target_label']}: which variables carry the association?",
+            title=parts.titled("which variables carry the association?"),
             table="subsets",
             draw=subset_skill,
             hint=f"{AUC} The best {MOST_SUBSETS} subsets at most; the download has them all. Where intervals overlap "
@@ -94,7 +95,11 @@ SUBSETS = Panel(
 
 
 def _ahead(study: Study) -> Settings:
-    return {"targets": usual_targets(study), "horizons": usual_horizons(study), **forms.opening_learners(study)}
+    return {
+        "targets": usual_targets(study),
+        "horizons": usual_horizons(study),
+        **forms.opening_learners_for_many(study),
+    }
 
 
 def _who(answer: Answer, _: Options) -> pd.DataFrame:
@@ -134,8 +139,8 @@ FUTURE = Panel(
             title="Which disorders can be foreseen at entry?",
             table="cells",
             draw=forecast_skill,
-            hint=f"{AUC} Each point is the learner chosen inside each fold. Click it for precision, recall and "
-            "calibration.",
+            hint=f"{AUC} Each point is the learner chosen inside each fold. “Beats guessing” allows for every "
+            "learner and outcome tried, and the intervals do not. Click a point for precision, recall and calibration.",
         ),
         Table(
             name="who",

@@ -12,6 +12,7 @@ from components.widgets.controls import Settings
 
 MOST_CELLS_FOR_EVERY_LEARNER = 200_000
 MOST_CELLS_FOR_TREES = 2_000_000
+MOST_PATIENTS_FOR_MANY = 2_000
 
 
 def targets(study: Study, settings: Settings) -> dict[str, str]:
@@ -42,11 +43,16 @@ def _has_horizon(study: Study, settings: Settings) -> bool:
     return str(settings["target"]) in study.events or _is_later(study, str(settings["target"]))
 
 
-def opening_learners(study: Study, *, trees: bool = False) -> Settings:
+def opening_learners(study: Study) -> Settings:
     """Where the usual learners would keep a page waiting for minutes, it opens on quick ones. The form shows which."""
     if study.patients.size <= MOST_CELLS_FOR_EVERY_LEARNER:
         return {}
-    return {"learner_set": "quick" if trees and study.patients.size <= MOST_CELLS_FOR_TREES else "quickest"}
+    return {"learner_set": "quick" if study.patients.size <= MOST_CELLS_FOR_TREES else "quickest"}
+
+
+def opening_learners_for_many(study: Study) -> Settings:
+    """For many targets or classes at once, the wait grows long much sooner."""
+    return {"learner_set": "quickest"} if len(study) > MOST_PATIENTS_FOR_MANY or opening_learners(study) else {}
 
 
 def opening(study: Study) -> Settings:

@@ -84,7 +84,7 @@ def _error(size: float, answer: Answer) -> str:
 
 SKILL = Chart(
     name="skill",
-    title=lambda answer: f"{answer.facts['target_label']}: can it be predicted better than by guessing?",
+    title=parts.titled("can it be predicted better than by guessing?"),
     table="overall",
     draw=learner_skill,
     sentence=_skill_sentence,
@@ -130,7 +130,7 @@ CONFUSION = Chart(
 SCORES = Panel(
     name="scores",
     question=Classifiers,
-    defaults=lambda study: {**forms.opening(study), **forms.opening_learners(study, trees=True)},
+    defaults=lambda study: {**forms.opening(study), **forms.opening_learners(study)},
     options={"only": "", "focus": "", "learner": "", "threshold": 0.5},
     controls=[forms.TARGET, forms.HORIZON, forms.PREDICTORS],
     expert=[forms.LEARNERS, forms.LEARNER_SET, *forms.FOLDS, *forms.TUNING],
@@ -159,7 +159,7 @@ RISK = replace(
     views=[
         replace(
             score_tables.SELECTION,
-            title=lambda answer: f"{answer.facts['target_label']}: which few variables make a risk model?",
+            title=parts.titled("which few variables make a risk model?"),
         ),
         THRESHOLD,
     ],
@@ -167,7 +167,7 @@ RISK = replace(
 
 
 def _cause(study: Study) -> Settings:
-    return {"target": CauseOfDeath().target_in(study), **forms.opening_learners(study)}
+    return {"target": CauseOfDeath().target_in(study), **forms.opening_learners_for_many(study)}
 
 
 DEATH = replace(

@@ -61,14 +61,14 @@ TREES = Panel(
     views=[
         Chart(
             name="tree",
-            title=lambda answer: f"{answer.facts['target_label']}: how does the tree decide?",
+            title=parts.titled("how does the tree decide?"),
             table="nodes",
             draw=tree_diagram,
             hint="Filled dots are leaves. Click a dot or a bar for its patients.",
         ),
         Table(
             name="rules",
-            title=lambda answer: f"{answer.facts['target_label']}: what are the rules?",
+            title=parts.titled("what are the rules?"),
             table="rules",
             rows=_rules,
             sentence=_sentence,

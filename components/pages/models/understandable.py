@@ -228,7 +228,7 @@ SHORT = Panel(
     views=[
         Table(
             name="rules",
-            title=lambda answer: f"{wording.capitalised(answer.facts['target_label'])}: which few rules predict it?",
+            title=parts.titled("which few rules predict it?"),
             table="rules",
             rows=lambda answer, _: _rules(answer.tables["rules"]),
             columns=[*RULE_COLUMNS, Column("prevalence", "Share among all", "percent", digits=0)],

@@ -8,6 +8,7 @@ from dash import html
 
 from analytics import Answer, Condition, NotEnoughData, Study, wording
 from analytics.cohort.choosing import key_variables
+from analytics.models.future import usual_horizon
 from analytics.rules import OneRule
 from analytics.rules.attributes import Attribute
 from analytics.rules.outcomes import YES, within_arguments
@@ -16,7 +17,7 @@ from analytics.stats.multiplicity import ALPHA
 from analytics.study import OneOf
 from components.figures.cohort.survival import event_curves
 from components.figures.rules.detail import condition_bars, group_bars
-from components.pages.rules.form import HORIZON, usual_horizon
+from components.pages.rules.form import HORIZON
 from components.widgets import Chart, Choices, Column, Custom, Panel, Shown, Switch, Table, Text, button, go, options
 from components.widgets.controls import Settings
 from components.widgets.tables import plain_table

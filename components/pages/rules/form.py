@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
 from analytics import Study, UserError, wording
+from analytics.models.future import usual_horizon
 from analytics.questions import as_question, with_recipes
 from analytics.rules.language import language_of
 from analytics.rules.quantifiers import QUANTIFIERS
@@ -21,14 +21,6 @@ RUNS_UNASKED = 50_000_000
 """A larger search waits for a click."""
 DISPLAY_OPTIONS = {"adding": ""}
 SELECTION = ("rule.antecedent", "rule.consequent", "rule.condition", "rule.horizon")
-
-
-def usual_horizon(study: Study) -> float:
-    """Ten years, unless under a tenth of the patients were followed so long."""
-    event = study.events.get(study.default_outcome)
-    if event is None:
-        return 10
-    return next((years for years in (10, 5, 3, 2, 1, 0.5) if np.mean(event.years >= years) >= 0.1), 0.1)
 
 
 def opening_search(study: Study) -> dict[str, Any]:
