@@ -13,7 +13,7 @@ from analytics.followup.histogram import histogram
 from analytics.followup.pairs import YEARS_EITHER_SIDE, Pair, pairs_of
 from analytics.followup.questions import Paired
 from analytics.stats.multiplicity import ALPHA, holm
-from analytics.study import Study
+from analytics.study import EVERYONE, Study
 
 
 def compare_pairs(question: Paired, context: Context) -> Answer:
@@ -31,7 +31,7 @@ def compare_pairs(question: Paired, context: Context) -> Answer:
     tables = {"tests": tests}
     if len(pairs) == 1:
         tables["histogram"] = histogram(
-            {"difference": pd.Series(pairs[0].differences.round(10), name=pairs[0].name)}, [None]
+            {"difference": pd.Series(pairs[0].differences.round(10), name=pairs[0].name)}, [EVERYONE]
         )
     return Answer(
         tables=tables,

@@ -1,5 +1,6 @@
 """Two measurements of the same thing in the same patients."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -70,14 +71,14 @@ def change(study: Study, name: str, year: float) -> tuple[Variable, np.ndarray]:
 
 
 def difference(study: Study, names: str) -> tuple[Variable, np.ndarray]:
-    """The recipe `difference(stress - rest)`. A name may itself hold a dash."""
-    for dash in re.finditer(" - ", names):
-        second, first = names[: dash.start()], names[dash.end() :]
-        if first in study.variables and second in study.variables:
-            pair = _two_variables(study, first, second)
-            known_at = max(study.variables[name].known_at for name in (first, second))
-            return pair.as_variable(f"{pair.second} minus {wording.in_sentence(pair.first)}", known_at, (first, second))
-    raise UserError(f"“{names}” should be two variables with “ - ” between them.")
+    """The recipe `difference("stress", "rest")`. The quotes let a name hold anything."""
+    try:
+        second, first = map(str, json.loads(f"[{names}]"))
+    except (ValueError, RecursionError):
+        raise UserError('A difference takes two names in quotes, as in difference("stress", "rest").') from None
+    pair = _two_variables(study, first, second)
+    known_at = max(study.variables[name].known_at for name in (first, second))
+    return pair.as_variable(f"{pair.second} minus {wording.in_sentence(pair.first)}", known_at, (first, second))
 
 
 def _two_variables(study: Study, first: str, second: str) -> Pair:
@@ -91,7 +92,7 @@ def _two_variables(study: Study, first: str, second: str) -> Pair:
         _common_unit(one.unit, other.unit),
         before,
         after,
-        recipe_name("difference", f"{second} - {first}"),
+        recipe_name("difference", json.dumps([second, first], ensure_ascii=False)[1:-1]),
     )
 
 

@@ -23,6 +23,22 @@ def test_a_rules_patients_are_followed_up_and_told_it_confirms_nothing(dashboard
     dashboard.settle()
 
 
+def test_bars_and_points_lead_on(dashboard):
+    page = dashboard.open("/cohort?tab=follow-up&group=RG&importance.predictors=lipids")
+    for view, mark, leads_to in [
+        ("differences", ".bars .point >> nth=4", "change in systolic pressure by year"),
+        ("contours", ".scatterlayer .point >> nth=-1", "age = "),
+        ("bars", ".bars .point >> nth=0", "How are the values spread?"),
+    ]:
+        target = dashboard.settle().locator(f"[data-view={view}] >> {mark}")
+        target.hover(force=True)
+        page.wait_for_selector(f"[data-view={view}] .leads-on")
+        target.click(force=True)
+        expect(page.locator("#panel-patients, #panel-distributions")).to_contain_text(leads_to)
+        dashboard.settle().go_back()
+    dashboard.settle()
+
+
 def test_a_rule_in_the_comparison_with_trees_leads_to_its_patients(dashboard):
     page = dashboard.open("/rules?tab=against-trees&group=RG&against_trees.max_length=2")
     expect(page.locator("#panel-against_trees")).to_contain_text("C4.5 gives")

@@ -21,7 +21,7 @@ def test_a_cell_opens_its_rates_and_a_bar_lists_its_patients(dashboard):
     expect(rates.locator(".sentence")).to_contain_text("rises with the systolic pressure slope over")
     page.locator("[data-view=global]").get_by_role("button", name="BMI").click()
     expect(rates.locator(".sentence")).to_contain_text("It is misleading")
-    dashboard.settle().wait_for_function("scrollY < 200")
+    dashboard.settle().wait_for_function("(() => scrollY < 200)")
     click_on(page, table.locator(".hm image"), down=0.75)
     expect(rates.locator(".sentence")).to_contain_text("BMI slope over 8 examinations")
     dashboard.settle()

@@ -165,3 +165,23 @@ def test_a_measurement_that_defines_the_sides_is_flagged(simulated, variable, ci
 def test_mistakes_get_a_sentence(simulated, question, error, words):
     with pytest.raises(error, match=words):
         analytics.ask(simulated, question, cache=False)
+
+
+def patients_of_each_bar(study, group="All", **fields):
+    bars = analytics.ask(study, {"kind": "paired", **fields}, group, cache=False).tables["histogram"].query("count > 0")
+    listed = (
+        analytics.ask(study, {"kind": "patients"}, group, where=where, cache=False) for where in bars["condition"]
+    )
+    return list(bars["count"]), [answer.tables["patients"] for answer in listed]
+
+
+def test_a_bar_of_changes_selects_as_many_as_it_counts(simulated):
+    counts, tables = patients_of_each_bar(simulated, "RG", first="bmi", year=5)
+    assert counts == list(map(len, tables))
+
+
+def test_a_bar_of_differences_selects_its_patients_whatever_the_names():
+    study = analytics.open_study(pd.DataFrame({"a - 1, 2": DRUG_1, "b (x, 2)": DRUG_2}))
+    counts, tables = patients_of_each_bar(study, first="a - 1, 2", second="b (x, 2)")
+    assert counts == list(map(len, tables))
+    assert list(tables[-1]["b (x, 2)"]) == [4.6]  # the largest gain
