@@ -145,7 +145,7 @@ def test_line_breaks_in_quotes_far_down_a_large_file(table):
         ([3, 6, 7] * 10, "nominal", ("3", "6", "7")),
         ([110, 120, 130] * 10, "numeric", ()),
         (["0", "1", "2", "3+"] * 10, "ordinal", ("0", "1", "2", "3+")),
-        (["10-14", "5-9", "<5"] * 10, "nominal", ("<5", "5-9", "10-14")),
+        (["10-14", "5-9", "<5"] * 10, "ordinal", ("<5", "5-9", "10-14")),
         (["severe", "mild", "none"] * 10, "nominal", ("none", "mild", "severe")),
         (["01", "02", "07"] * 10, "nominal", ("01", "02", "07")),
         (pd.array([1, 2, None] * 10, dtype="Int64"), "nominal", ("1", "2")),
