@@ -54,8 +54,10 @@
     const target = root + page + (listed.size ? `?${listed}` : "");
     if (target !== location.pathname + location.search) history.pushState(null, "", target);
     document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = false));
-    if (page === from.page && !("tab" in move || "study" in move)) dash.panels.hurry(current());
-    publish();
+    // Panels that stay on the page ask first, and the rest of the app catches up while the server works.
+    const staying = page === from.page && !("tab" in move || "study" in move);
+    if (staying && dash.panels.hurry()) requestAnimationFrame(() => setTimeout(publish));
+    else publish();
     if (page !== from.page) scrollTo(0, 0);
     if (move.reveal) document.getElementById(`panel-${move.reveal}`)?.scrollIntoView({ behavior: "smooth" });
   }
@@ -79,7 +81,7 @@
         scope === lastScope ? dash.no_update : scope,
       ];
     },
-    ofPanel: (query, panel) => `${only(query, (key) => SCOPE.includes(key) || key.startsWith(`${panel}.`))}`,
+    ofPanel: (panel) => `${only(current().query, (key) => SCOPE.includes(key) || key.startsWith(`${panel}.`))}`,
   };
 
   addEventListener("popstate", () => {

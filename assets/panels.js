@@ -33,8 +33,8 @@
 
   const withoutSubgroup = (query) => query.replace(/(^|&)(group|where)=[^&]*/g, "").replace(/^&/, "");
 
-  function ask(spec, address) {
-    const query = dash.address.ofPanel(address.query, spec.panel);
+  function ask(spec) {
+    const query = dash.address.ofPanel(spec.panel);
     const known = panels.get(spec.panel);
     // A panel that was laid out again has a new spec, and has lost its form and its answer.
     const last = known?.spec === spec ? known : undefined;
@@ -51,15 +51,17 @@
   }
 
   dash.panels = {
-    request(address, spec) {
+    request(_, spec) {
       // Sent from outside this callback, or Dash would drop the request of a panel inside another as circular.
-      const send = ask(spec, address);
+      const send = ask(spec);
       if (send) setTimeout(send);
       return dash.no_update;
     },
-    // Ahead of Dash's own chain of callbacks, so that the server starts at once.
-    hurry(address) {
-      for (const panel of [...panels.values()]) if (panel.section?.isConnected) ask(panel.spec, address)?.();
+    // Ahead of Dash's own chain of callbacks, so that the server starts at once. Says whether any panel asked.
+    hurry() {
+      const sends = [...panels.values()].map((panel) => panel.section?.isConnected && ask(panel.spec)).filter(Boolean);
+      sends.forEach((send) => send());
+      return sends.length > 0;
     },
     follow: (statuses) => statuses.forEach(showStatus),
     change(value, shown) {

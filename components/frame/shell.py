@@ -25,18 +25,17 @@ def layout(pages: Sequence[Page], root: str) -> html.Div:
         [brand, html.Nav(id="navigation", **aria(label="Pages")), html.Div(id="study-menu")], className="masthead"
     )
     offline = message("The server is not answering. Check that CohortLens is running, then reload.", "error")
-    return html.Div(
-        [
-            *(dcc.Store(name) for name in _STORES),
-            dcc.Store("root", data=root),
-            dcc.Download("download"),
-            header,
-            subgroup_bar.layout(),
-            html.Main([html.Div(offline, className="offline"), html.Div(id="content")]),
-            dbc.Toast(id="notice", is_open=False, duration=6000, className="notice"),
-            *(page.everywhere() for page in pages if page.everywhere),
-        ]
-    )
+    frame = [
+        *(dcc.Store(name) for name in _STORES),
+        dcc.Store("root", data=root),
+        dcc.Download("download"),
+        header,
+        subgroup_bar.layout(),
+        html.Main([html.Div(offline, className="offline"), html.Div(id="content")]),
+        dbc.Toast(id="notice", is_open=False, duration=6000, className="notice"),
+        *(page.everywhere() for page in pages if page.everywhere),
+    ]
+    return html.Div([packed(frame)])
 
 
 def register(app: Dash, pages: Sequence[Page]) -> None:
