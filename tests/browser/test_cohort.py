@@ -45,7 +45,7 @@ def test_filters_change_the_counts_and_account_for_everyone(dashboard, simulated
     page.get_by_label("At least").fill("250")
     page.get_by_role("button", name="Apply").click()
     values = simulated.patients["cholesterol"]
-    expect(chip(page, "All")).to_contain_text(str((values >= 250).sum()))
+    expect(chip(page, "Any group")).to_contain_text(str((values >= 250).sum()))
     left_out = f"{(values < 250).sum():,} not meeting “cholesterol ≥ 250 mg/dL”, and {values.isna().sum()} unknown"
     expect(page.locator("#attrition")).to_contain_text(left_out)
     page.locator(".chip.filter").click()
