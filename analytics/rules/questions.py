@@ -145,9 +145,9 @@ class OneRule(Question):
 
 
 def _named(study: Study, names: Sequence[str]) -> str:
-    events = [study.events[name] for name in names if name in study.events]
-    variables = [study.variables[name] for name in study.expand(name for name in names if name not in study.events)]
-    return wording.listing(wording.in_sentence(each.label) for each in (*events, *variables))
+    events = [study.events[name].label for name in names if name in study.events]
+    variables = study.expand(name for name in names if name not in study.events)
+    return wording.listing(map(wording.in_sentence, [*events, *(study.variables[name].label for name in variables)]))
 
 
 def _searched(question: Search, study: Study) -> str:

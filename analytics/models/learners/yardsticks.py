@@ -1,5 +1,6 @@
 """What a statistician would try today, all from scikit-learn."""
 
+import threading
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -15,6 +16,9 @@ from analytics.models.table import Table, Target
 CHOICES_OF_C = (0.01, 0.1, 1.0, 10.0)
 FEWEST_ROWS_TO_TUNE = 10
 MOST_WEIGHTS_FOR_NEWTON = 200
+# Boosting empties and refills the process's warning filters as it bins, and two fits at once can lose them for good.
+# Each fit has threads of its own.
+_one_boosting_at_a_time = threading.Lock()
 
 
 class _Linear(Learner):
@@ -113,7 +117,9 @@ class Boosting(Learner):
             max_depth=self.max_depth,
             early_stopping=False,
             random_state=self.random_state,
-        ).fit(self._inputs(table.values), target.values)
+        )
+        with _one_boosting_at_a_time:
+            self.model_.fit(self._inputs(table.values), target.values)
 
     def _inputs(self, values: np.ndarray) -> np.ndarray:
         # scikit-learn can't bin a column that has no value at all.
