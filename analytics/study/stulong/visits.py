@@ -8,11 +8,11 @@ from analytics.study.stulong import examination
 from analytics.study.stulong.columns import NO_YES, Decoded, RawTable
 
 DISORDERS = {
-    "HYPERSD": ("combined_hypertension", "Combined hypertension (ever)"),
-    "HYPERS": ("systolic_hypertension", "Isolated systolic hypertension"),
-    "HYPERD": ("diastolic_hypertension", "Isolated diastolic hypertension"),
-    "HYPCHL": ("high_cholesterol", "High cholesterol (ever)"),
-    "HYPTGL": ("high_triglycerides", "High triglycerides (ever)"),
+    "HYPERSD": ("combined_hypertension", "Combined hypertension (ever)", "pressure"),
+    "HYPERS": ("systolic_hypertension", "Isolated systolic hypertension", "pressure"),
+    "HYPERD": ("diastolic_hypertension", "Isolated diastolic hypertension", "pressure"),
+    "HYPCHL": ("high_cholesterol", "High cholesterol (ever)", "lipids"),
+    "HYPTGL": ("high_triglycerides", "High triglycerides (ever)", "lipids"),
 }
 
 
@@ -32,7 +32,7 @@ def decode_visits(raw: RawTable, height: pd.Series) -> Decoded:
     into.number("uric_acid", "Uric acid", raw["KYSMOC"], "µmol/L", block="chemistry", unconfirmed=True)
     examination.decode_leisure(into, raw)
     examination.decode_symptoms(into, raw, raw["DUSN"])
-    for column, (name, label) in DISORDERS.items():
+    for column, (name, label, related) in DISORDERS.items():
         remark = "No in a man who has ever had combined hypertension." if label.startswith("Isolated") else ""
-        into.nominal(name, label, raw[column], NO_YES, block="disorders", description=remark)
+        into.nominal(name, label, raw[column], NO_YES, block="disorders", related=related, description=remark)
     return into
