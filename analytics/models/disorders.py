@@ -42,11 +42,10 @@ def develops(study: Study, disorder: str, years: float) -> tuple[Variable, pd.Se
 
 
 def affected_at_entry(study: Study, name: str) -> np.ndarray:
-    """Who is known to have had a disorder or event at entry: as the study defines it, or by the first examination."""
+    """Who is known to have had a disorder at entry: as the study defines it, or by the first examination."""
     if condition := study.about.suggested.affected_at_entry.get(name):
         return condition.holds(study.patients)
     affected = np.zeros(len(study), dtype=bool)
-    if name not in study.events:
-        at_entry = study.examinations[study.examinations["time"] <= 0]
-        affected[at_entry.loc[at_entry[name] == study.measurement(name).categories[-1], "patient"]] = True
+    at_entry = study.examinations[study.examinations["time"] <= 0]
+    affected[at_entry.loc[at_entry[name] == study.measurement(name).categories[-1], "patient"]] = True
     return affected

@@ -8,7 +8,7 @@ import pandas as pd
 from analytics.core import Note
 from analytics.errors import unknown
 from analytics.models.disorders import LEEWAY, affected_at_entry, at_visit, develops
-from analytics.study import AFTERWARDS, CENSORED, EVERYONE, HAPPENED, AllOf, Condition, Event, Known, Study, Variable
+from analytics.study import AFTERWARDS, CENSORED, HAPPENED, Event, Study, Variable
 from analytics.study.recipes import CALL, within
 
 DEATH = "death"
@@ -24,8 +24,6 @@ class Outcome:
     weights: np.ndarray
     left_out: dict[str, int]
     notes: tuple[Note, ...] = ()
-    eligible: Condition = EVERYONE
-    """Sets aside those affected at entry, where the variable itself does not."""
     predicted_at: float = AFTERWARDS
     """Years after entry up to which a predictor may be measured."""
 
@@ -61,13 +59,11 @@ def _of_variable(study: Study, variable: Variable) -> Outcome:
 
 
 def _of_event(study: Study, event: Event, horizon: float) -> Outcome:
-    affected = affected_at_entry(study, event.name) | event.prevalent
-    event = replace(event, time=np.where(affected, np.nan, event.time))
     variable, values = within(replace(study, events={event.name: event}), event.name, horizon, event.start)
     event.check_reaches(horizon)
     left_out = {
-        "already affected": int(affected.sum()),
-        "never followed up": int((~event.at_risk & ~affected).sum()),
+        "already affected": int(event.prevalent.sum()),
+        "never followed up": int((~event.at_risk & ~event.prevalent).sum()),
         "lost before the horizon": int((event.at_risk & values.isna()).sum()),
     }
     weights, notes = censoring_weights(event, horizon), []
@@ -79,9 +75,7 @@ def _of_event(study: Study, event: Event, horizon: float) -> Outcome:
         notes.append(Note(text=text, level="caution" if heaviest > HEAVY_WEIGHT else "info"))
     if died := int((event.at_risk & (event.status > HAPPENED) & (event.years < horizon)).sum()):
         notes.append(Note(text=f"{study.count(died)} died first, and count as “no”."))
-    before = study.about.suggested.affected_at_entry.get(event.name)
-    eligible = ~AllOf.of(before, *map(Known, before.variables)) if before else EVERYONE
-    return Outcome(variable, event.name, pd.Series(values), weights, left_out, tuple(notes), eligible, event.start)
+    return Outcome(variable, event.name, pd.Series(values), weights, left_out, tuple(notes), event.start)
 
 
 def _at_visit(study: Study, measurement: str, years: float, *, only_new: bool) -> Outcome:

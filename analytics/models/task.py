@@ -36,7 +36,7 @@ class Task:
     def condition(self, *classes: str) -> Condition:
         """Selects the task's patients from the study, or those of some classes."""
         name, everyone = self.outcome.variable.name, not classes and TOO_RARE not in self.left_out
-        return self.outcome.eligible & (Known(name) if everyone else OneOf(name, classes or tuple(self.target.classes)))
+        return Known(name) if everyone else OneOf(name, classes or tuple(self.target.classes))
 
 
 def make_task(study: Study, target: str, predictors: Iterable[str] = (), horizon: float = 10, folds: int = 3) -> Task:

@@ -31,7 +31,7 @@ class Suggestions(_Frozen):
     diagnoses: tuple[str, ...] = ()
     """Events worth predicting beside them."""
     affected_at_entry: dict[str, Condition] = {}
-    """For a disorder or a diagnosis, who already had it."""
+    """For a disorder, who already had it. An event knows its own prevalent cases."""
     cause_of_death: str = ""
     arms: tuple[str, ...] = ()
     """The intervened group and its control."""

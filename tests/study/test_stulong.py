@@ -33,6 +33,34 @@ def test_events_and_visits_equal_counts_made_in_sql(stulong, real_data):
     assert list(stulong.about.visit_repairs.values()) == [2, 12]
 
 
+@pytest.mark.parametrize(
+    ("name", "code", "at_entry"),
+    [
+        ("angina", 1, "BOLHR = 3"),
+        ("infarction", 2, "IM = 1"),
+        ("stroke", 3, "ICT = 1"),
+        ("diabetes", 4, "DIABET = 1"),
+        ("claudication", 12, "BOLDK = 3"),
+        ("cancer", 15, "false"),
+    ],
+)
+def test_a_diagnosis_held_at_entry_is_never_a_new_case(stulong, real_data, name, code, at_entry):
+    def men(query):
+        return {str(row[0]) for row in database.execute(f"select ICO from {query}")}
+
+    database = sqlite3.connect(f"file:{real_data / 'stulong.db'}?mode=ro", uri=True)
+    had, event, ids = men(f"Entry where {at_entry}"), stulong.events[name], stulong.patients.index
+    assert set(ids[event.prevalent]) == had
+    assert set(ids[event.at_risk]) == men("Contr") - had
+    assert set(ids[event.incident]) == men(f"Contr where HODN{code} is not null") - had
+
+
+def test_a_flag_is_related_to_the_measurement_that_defines_it(stulong):
+    related = {name: each.related for name, each in stulong.measurements.items()}
+    assert related["high_triglycerides"] == related["high_cholesterol"] == related["triglycerides"] != ""
+    assert {tag for name, tag in related.items() if name.endswith("hypertension")} == {related["systolic"]}
+
+
 def test_lipids_have_one_unit_at_entry_and_at_visits(stulong):
     for name in ("cholesterol", "triglycerides"):
         assert stulong.visits[name].median() == pytest.approx(stulong.patients[name].median(), rel=0.1)

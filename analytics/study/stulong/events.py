@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analytics.study import CENSORED, COMPETING, HAPPENED, Event
+from analytics.study import CENSORED, COMPETING, HAPPENED, Event, OneOf
 from analytics.study.stulong.columns import RawTable, full_year
 
 END_OF_FOLLOW_UP = 2000.0
@@ -14,6 +14,12 @@ YEARS_A_DEATH_COUNTS = 2
 CVD_DIAGNOSES = (1, 2, 3, 11, 13, 14)
 CARDIOVASCULAR_CAUSES = (5, 6, 7, 9, 17)
 SINGLE_DIAGNOSES = {1: "angina", 2: "infarction", 3: "stroke", 4: "diabetes", 12: "claudication", 15: "cancer"}
+AT_ENTRY = {
+    "angina": OneOf("chest_pain", ("angina",)),
+    "claudication": OneOf("leg_pain", ("claudication",)),
+    **{name: OneOf(f"past_{name}", ("yes",)) for name in ("infarction", "stroke", "diabetes")},
+}
+"""Who had each diagnosis before follow-up began. The entry examination did not ask about cancer."""
 
 
 def years_between(start: pd.Series, end: pd.Series | float) -> pd.Series:
@@ -29,7 +35,7 @@ class FollowUp:
     deaths: RawTable
     letters: RawTable
 
-    def events(self) -> dict[str, Event]:
+    def events(self, patients: pd.DataFrame) -> dict[str, Event]:
         last_visit = self._by_patient(self.visits, self.visit_years, "max")
         cvd = self._onset(CVD_DIAGNOSES)
         died = self._death_years
@@ -70,10 +76,7 @@ class FollowUp:
                 "Adds the diagnoses that drop-outs reported by post in 1999–2001. Only survivors could reply, "
                 "and the meaning of their codes is unconfirmed.",
             ),
-            *(
-                self._diagnosis(name, f"{name.capitalize()} diagnosed at a visit", self._onset((code,)), last_visit)
-                for code, name in SINGLE_DIAGNOSES.items()
-            ),
+            *(self._single(name, code, last_visit, patients) for code, name in SINGLE_DIAGNOSES.items()),
         ]
         return {event.name: event for event in events}
 
@@ -89,6 +92,13 @@ class FollowUp:
     def _death_years(self) -> pd.Series:
         date = self.deaths.decimal_year("ROKUMR", "MESUMR")
         return self._by_patient(self.deaths, self._since_entry(self.deaths, date))
+
+    def _single(self, name: str, code: int, last_visit: pd.Series, patients: pd.DataFrame) -> Event:
+        onset, description = self._onset((code,)), "First recorded at a visit, so it misses most fatal cases."
+        if name in AT_ENTRY:
+            onset = onset.mask(AT_ENTRY[name].holds(patients), 0)
+            description += " Men who had it at entry are already affected, and never count as new cases."
+        return self._diagnosis(name, f"Diagnosed {name}", onset, last_visit, description)
 
     def _diagnosis(self, name: str, label: str, onset: pd.Series, last_seen: pd.Series, description: str = "") -> Event:
         died = self._death_years

@@ -19,10 +19,6 @@ _ACTIVITY = ("work_activity", "leisure_activity", "commute", "commute_time")
 _MEASURED = ("bmi", "systolic", "diastolic", "cholesterol", "triglycerides")
 
 
-def _has(flag: str) -> OneOf:
-    return OneOf(flag, ("yes",))
-
-
 ABOUT = About(
     title="STULONG",
     person="man",
@@ -44,7 +40,7 @@ ABOUT = About(
         outcome="cvd",
         key_variables=("age", *_MEASURED, "smoking", "alcohol", "education", "leisure_activity", "family_risk"),
         trends=("systolic", "diastolic", "bmi", "cholesterol", "triglycerides", "hdl", "ldl", "cigarettes", "urine"),
-        disorders=tuple(name for name, _ in DISORDERS.values()),
+        disorders=tuple(name for name, *_ in DISORDERS.values()),
         associations={
             "social": (*_ACTIVITY, *_DRINKING, *_SMOKING, *_MEASURED),
             "activity": (*_DRINKING, *_SMOKING, *_MEASURED),
@@ -52,11 +48,12 @@ ABOUT = About(
         },
         diagnoses=("angina", "infarction", "stroke"),
         affected_at_entry={
-            **{f"{kind}_hypertension": _has("hypertension_risk") for kind in ("combined", "systolic", "diastolic")},
+            **{
+                f"{kind}_hypertension": OneOf("hypertension_risk", ("yes",))
+                for kind in ("combined", "systolic", "diastolic")
+            },
             "high_cholesterol": Between("cholesterol", low=260),
             "high_triglycerides": Between("triglycerides", low=200),
-            "angina": OneOf("chest_pain", ("angina",)),
-            **{name: _has(f"past_{name}") for name in ("infarction", "stroke", "diabetes")},
         },
         cause_of_death="cause_of_death",
         arms=("RGI", "RGC"),
@@ -90,13 +87,14 @@ def read_stulong(tables: Mapping[str, pd.DataFrame], about: About = ABOUT) -> St
     _add_hindsight(patients, follow_up, row_of_visit)
     measured = decode_visits(visits, pd.Series(entry["VYSKA"].to_numpy()[row_of_visit]))
     dated = pd.DataFrame({"patient": row_of_visit, "time": follow_up.visit_years, **measured.values})
+    at_entry = pd.DataFrame(patients.values).set_axis(identifiers.astype(int).astype(str).rename("id"))
     return Study(
         about=about.model_copy(update={"visit_repairs": _repairs(visits, dated)}),
-        patients=pd.DataFrame(patients.values).set_axis(identifiers.astype(int).astype(str).rename("id")),
+        patients=at_entry,
         variables=patients.variables,
         visits=dated.iloc[np.lexsort((visits["PORADK"], dated["time"], row_of_visit))].reset_index(drop=True),
         measurements=measured.variables,
-        events=follow_up.events(),
+        events=follow_up.events(at_entry),
         groups={
             name: Group(
                 name=name, label=label, condition=OneOf("group", tuple(map(ALLOCATIONS.__getitem__, codes))), parent=of
