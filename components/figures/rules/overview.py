@@ -53,7 +53,7 @@ def rule_matrix(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         for x, y in combinations_with_replacement(sorted(place[name] for name in names if name in place), 2)
         if (x == y) == (len(names) == 1)
     ]
-    rows, x, y = np.array(cells, int).reshape(-1, 3).T
+    rows, x, y = _uppermost(pd.DataFrame(cells, columns=["row", "x", "y"], dtype=int), rules).to_numpy().T
     own, size = rules.loc[rows], min(250 / max(len(place), 1), 40)
     outline = {"color": INK, "width": np.where(own["evidence"] == CONFIRMED, 2.5, 0).tolist()}
     squares = _points(own, x, y, {"symbol": "square", "size": size, "line": outline, "opacity": 1})
@@ -67,6 +67,13 @@ def rule_matrix(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         xaxis={**axis, "range": [-0.6, len(place) - 0.4], "tickangle": -35, "showline": False},
         yaxis={**axis, "range": [len(place) - 0.4, -0.6]},
     )
+
+
+def _uppermost(cells: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:
+    """The squares that can be seen: each place's best rule, and the best there while near-copies are folded."""
+    unfolded = cells[cells["row"].map(rules["cover"] == rules["rule"]).astype(bool)]
+    best, best_unfolded = (each.drop_duplicates(["x", "y"], keep="last").index for each in (cells, unfolded))
+    return cells.loc[best.union(best_unfolded)]
 
 
 def _worst_first(answer: Answer) -> pd.DataFrame:
