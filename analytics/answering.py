@@ -23,7 +23,8 @@ SIMULATED = (
 )
 REPEATED = (
     "An identifier that was already seen comes again in {}. Folds and held-out halves keep a person's rows "
-    "together, but other counts and tests take each row as a patient, so intervals may be too narrow."
+    "together, and a rule is confirmed only if it also holds on each person's first row. Other counts and tests "
+    "take each row as a patient, so intervals may be too narrow."
 )
 
 log = logging.getLogger(__name__)

@@ -59,11 +59,16 @@ class Differing:
             funnel[DIFFERENCE] += int(passed.sum())
             passed &= (high / low >= question.min_ratio) | (question.min_ratio == 1)
         funnel[RATIO] += int(passed.sum())
-        found, between = found.where(passed), Fourfold(one.a[passed], one.b[passed], other.a[passed], other.b[passed])
-        log_p = np.minimum(np.log(2) + np.minimum(log_fisher(between), log_fisher(between, lower=True)), 0)
+        found = found.where(passed)
+        log_p = _two_sided(Fourfold(one.a[passed], one.b[passed], other.a[passed], other.b[passed]))
         size = self.space.size(found)
         confirmed = log_p + np.log(layer_factors(self.space.layers)).take(size) <= LOG_ALPHA
         return replace(found, log_p=log_p, score=ranking(log_p, confirmed, size))
+
+
+def _two_sided(between: Fourfold) -> np.ndarray:
+    """The log of twice the smaller tail of Fisher's test."""
+    return np.minimum(np.log(2) + np.minimum(log_fisher(between), log_fisher(between, lower=True)), 0)
 
 
 def contrast(question: RuleContrast, context: Context) -> Answer:
@@ -80,6 +85,8 @@ def contrast(question: RuleContrast, context: Context) -> Answer:
     groups = batches(vocabulary)
     found, funnel = search(map(job, groups), len(groups), context)
     columns = _measures(vocabulary, space, found, pair)
+    if pair.study.repeated_rows:
+        columns["p_adjusted"] = np.maximum(columns["p_adjusted"], _on_first_rows(vocabulary, space, found, pair))
     order = np.argsort(ranking(found.log_p, columns["p_adjusted"] <= ALPHA, space.size(found)), kind="stable")
     found, columns = found.take(order), {name: column[order] for name, column in columns.items()}
     table = rule_table(vocabulary, found, {**columns, "cover": covers(vocabulary, found)})
@@ -116,6 +123,14 @@ def _measures(vocabulary: Vocabulary, space: Space, found: Found, pair: Pair) ->
         "p_adjusted": np.minimum(largest * layer_factors(space.layers).take(space.size(found)), 1),
         "p_interaction": _woolf(one, other),
     }
+
+
+def _on_first_rows(vocabulary: Vocabulary, space: Space, found: Found, pair: Pair) -> np.ndarray:
+    """The adjusted p on one row a person, since the tests take rows to be independent."""
+    pair = replace(pair, members=[members & pair.study.first_rows for members in pair.members])
+    one, other = (recount(vocabulary, found, members) for members in pair.members)
+    log_p = _two_sided(Fourfold(one.tables.a, one.tables.b, other.tables.a, other.tables.b))
+    return _measures(vocabulary, space, replace(one, log_p=log_p), pair)["p_adjusted"]
 
 
 def _woolf(one: Fourfold, other: Fourfold) -> np.ndarray:

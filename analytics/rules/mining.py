@@ -58,7 +58,8 @@ def mine(question: Rules, context: Context) -> Answer:
     size = space.size(found)
     grading = Grading(_correction(question, space, size), question.lower, test, extra)
     columns = measures(vocabulary, found, grading)
-    if test is not None or question.correction != "layered" or timed_outcomes(vocabulary):
+    tested_further = timed_outcomes(vocabulary) or context.study.repeated_rows
+    if test is not None or question.correction != "layered" or tested_further:
         # The search ranked by the layered grade of Fisher's tests, and here that is not the final one.
         order = np.argsort(ranking(found.log_p, columns["p_adjusted"] <= ALPHA, size), kind="stable")
         found, columns = found.take(order), {name: column[order] for name, column in columns.items()}

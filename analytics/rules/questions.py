@@ -69,6 +69,7 @@ class Rules(Search):
                 f"P-values were adjusted for every candidate by {CORRECTIONS[self.correction]}, and rules with an "
                 "adjusted p ≤ 0.05 are called confirmed."
             )
+            sentences += _once_each(study)
         if self.validation == "repeated":
             sentences.append(f"Stability was measured on {self.repeats} random splits in half (seed {self.seed}).")
         if self.permutations:
@@ -102,13 +103,14 @@ class RuleContrast(Search):
         return contrast(self, context)
 
     def methods(self, study: Study) -> str:
-        return (
+        text = (
             f"{_searched(self, study)} The thresholds had to hold in each of two groups (GUHA's SD4ft), and the two "
             f"confidences had to differ by {100 * self.min_difference:g} points or more. They were compared by "
             "Fisher's exact test, doubling the smaller tail, with the layered Bonferroni correction for every "
             "candidate. For an event, risks are cumulative incidence, and a confirmed difference also passed a "
             "log-rank test at the same adjusted level. Woolf's test compared the rule's two odds ratios."
         )
+        return " ".join([text, *_once_each(study)])
 
 
 class OneRule(Question):
@@ -142,6 +144,11 @@ class OneRule(Question):
             "have Wilson's 95% intervals; those of an event are Aalen–Johansen cumulative incidence. Odds ratios come "
             "from logistic regression, with Wald's intervals, on those whose consequent and covariates were all known."
         )
+
+
+def _once_each(study: Study) -> list[str]:
+    text = "Counts are of rows; the tests were repeated on each person's first row, and the larger p was adjusted."
+    return [text] if study.repeated_rows else []
 
 
 def _named(study: Study, names: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import special
 
 from analytics.rules import texts
+from analytics.rules.evidence import retest
 from analytics.rules.layout import Layout, on_layouts
 from analytics.rules.risks import Risk, contrasts, follow, timed_outcomes
 from analytics.rules.sentences import CONFIRMED, EXPLORATORY
@@ -44,6 +45,10 @@ def measures(vocabulary: Vocabulary, found: Found, grading: Grading) -> dict[str
     p_logrank = z.copy()
     p_logrank[timed] = special.ndtr(z[timed] if grading.lower else -z[timed])
     largest[timed] = np.maximum(largest[timed], np.nan_to_num(p_logrank[timed], nan=1))
+    once = {}
+    if grading.patients is None and vocabulary.study.repeated_rows:
+        once["p_first_rows"] = _on_first_rows(vocabulary, found, grading.lower)
+        largest = np.maximum(largest, once["p_first_rows"])
     counted = tables.n
     with np.errstate(divide="ignore", invalid="ignore"):
         return {
@@ -58,9 +63,17 @@ def measures(vocabulary: Vocabulary, found: Found, grading: Grading) -> dict[str
             "p": p,
             "p_weakest": p_weakest,
             "p_logrank": p_logrank,
+            **once,
             "p_adjusted": np.minimum(grading.adjust(largest), 1),
             **grading.extra,
         }
+
+
+def _on_first_rows(vocabulary: Vocabulary, found: Found, lower: bool) -> np.ndarray:
+    """Each rule's largest p on one row a person, since the tests take rows to be independent."""
+    first, productive = vocabulary.study.first_rows, not np.isnan(found.log_weakest).all()
+    again = retest(vocabulary, found, productive, lower, first)
+    return measures(vocabulary, again, Grading(lambda p: p, lower, first))["p_adjusted"]
 
 
 def rule_table(vocabulary: Vocabulary, found: Found, columns: Mapping[str, Any]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.core import Context
-from analytics.rules.evidence import Sieve
+from analytics.rules.evidence import Sieve, retest
 from analytics.rules.layout import Layout, batches, recount
 from analytics.rules.literals import attributes_in
 from analytics.rules.quantifiers import QUANTIFIERS, fewest_patients
@@ -27,8 +27,7 @@ def half(study: Study, seed: int, repeat: int = 0) -> np.ndarray:
 
 def held_out(study: Study, seed: int) -> np.ndarray:
     """The other half. A patient with several rows counts by the first, since the tests take rows to be independent."""
-    others = ~half(study, seed)
-    return others if study.persons is None else others & ~pd.Index(study.persons).duplicated()
+    return ~half(study, seed) & study.first_rows
 
 
 def train_and_test(
@@ -57,6 +56,7 @@ class Shuffle:
     question: Search
     space: Space
     vocabulary: Vocabulary
+    patients: np.ndarray
     strata: np.ndarray
     seed: int
 
@@ -64,13 +64,19 @@ class Shuffle:
 def westfall_young(
     space: Space, vocabulary: Vocabulary, found: Found, question: Search, permutations: int, seed: int, context: Context
 ) -> np.ndarray:
-    """The share of searches on shuffled consequents, this one included, that find a p as small as each rule's."""
+    """The share of searches on shuffled consequents, this one included, that find a p as small as each rule's.
+
+    Only independent rows can be exchanged, so a patient with several counts by the first.
+    """
     attributes = attributes_in(sum((vocabulary.terms[term] for term in space.conditions), ()))
-    strata = np.zeros(len(vocabulary.study), np.int64)
+    first = vocabulary.study.first_rows
+    strata = first.astype(np.int64)
     for attribute in attributes:
         strata = pd.factorize(strata * (len(attribute.categories) + 1) + attribute.codes + 1)[0]
-    minima = []
-    for minimum in context.map(smallest_log_p, Shuffle(question, space, vocabulary, strata, seed), range(permutations)):
+    if not first.all():
+        found = retest(vocabulary, found, False, question.lower, first)
+    minima, shuffle = [], Shuffle(question, space, vocabulary, first, strata, seed)
+    for minimum in context.map(smallest_log_p, shuffle, range(permutations)):
         minima.append(minimum)
         context.progress(0.05 + 0.9 * len(minima) / permutations, "Searching shuffled outcomes")
     return (1 + np.searchsorted(np.sort(minima), found.log_p + TIE, side="right")) / (permutations + 1)
@@ -82,11 +88,11 @@ def smallest_log_p(shuffle: Shuffle, permutation: int) -> float:
     lots = np.random.default_rng([shuffle.seed, permutation, 1]).random(n)
     shuffled = np.empty(n, np.int64)
     shuffled[np.argsort(shuffle.strata, kind="stable")] = np.argsort(shuffle.strata + lots)
-    smallest = 0.0
+    smallest, base = 0.0, fewest_patients(question.min_support, int(shuffle.patients.sum()))
     for batch in batches(vocabulary):
-        layout = Layout.of(vocabulary, batch, shuffled=shuffled)
+        layout = Layout.of(vocabulary, batch, shuffle.patients, shuffled)
         sieve = _ByPAlone(question, space, layout, None)
-        job = Job(space, layout, fewest_patients(question.min_support, n), question.min_confidence, sieve, limit=1)
+        job = Job(space, layout, base, question.min_confidence, sieve, limit=1)
         smallest = search_branch(job)[0].log_p.min(initial=smallest)
     return smallest
 

@@ -66,9 +66,14 @@ class Study:
         return [group for group in self.groups.values() if not group.parent]
 
     @property
+    def first_rows(self) -> np.ndarray:
+        """Marks one row for each person."""
+        return np.ones(len(self), bool) if self.persons is None else ~pd.Index(self.persons).duplicated()
+
+    @property
     def repeated_rows(self) -> int:
         """How many rows belong to a person who already has one."""
-        return 0 if self.persons is None else int(pd.Index(self.persons).duplicated().sum())
+        return len(self) - int(self.first_rows.sum())
 
     @property
     def default_outcome(self) -> str:

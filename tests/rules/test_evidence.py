@@ -117,11 +117,43 @@ def test_a_holdout_shows_only_patients_that_the_search_never_saw(planted):
     pd.testing.assert_frame_equal(found[[*"abcd", "p", "p_adjusted"]], tested[[*"abcd", "p", "p_adjusted"]])
 
 
+def five_times(people):
+    people = people.assign(id=np.arange(len(people)) + 1000)
+    return pd.concat([people] * 5).sample(frac=1, random_state=0, ignore_index=True)
+
+
+@pytest.mark.parametrize(
+    ("question", "table", "columns"),
+    [
+        ({"kind": "rules", "keep": "all"}, "rules", ["a", "b", "c", "d"]),
+        ({"kind": "rules"}, "rules", ["a", "b", "c", "d"]),
+        ({"kind": "rule_contrast", "first": 'x1 == "a"'}, "contrasts", ["a_first", "b_second"]),
+    ],
+)
+def test_copies_of_a_person_count_as_rows_but_add_no_evidence(planted, question, table, columns):
+    people, question = planted.patients.head(400), {**question, "consequent": "y", "max_length": 2}
+    once, copied = (
+        analytics.ask(analytics.open_study(each), question, cache=False)
+        .tables[table]
+        .set_index(["antecedent", "consequent"])
+        for each in (people, five_times(people))
+    )
+    assert set(copied.index[copied["evidence"] == "confirmed"]) == set(once.index[once["evidence"] == "confirmed"])
+    assert copied["evidence"].is_monotonic_increasing
+    np.testing.assert_allclose(copied.loc[once.index, "p_adjusted"], once["p_adjusted"])
+    np.testing.assert_array_equal(copied.loc[once.index, columns], 5 * once[columns])
+
+
+def test_permutations_of_repeated_rows_pass_no_noise():
+    found = rules(analytics.open_study(five_times(noise(0, rows=300))), consequent="y", max_length=2, permutations=39)
+    assert found["p"].min() < 1e-5
+    assert found["p_permutation"].min() > 0.05
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_holdout_of_repeated_rows_confirms_no_noise(seed):
     """Each person has five equal rows. Split by row, or counted five times, a chance rule would pass."""
-    people = noise(seed, rows=300).assign(id=np.arange(300) + 1000)
-    table = pd.concat([people] * 5).sample(frac=1, random_state=0, ignore_index=True)
+    table = five_times(noise(seed, rows=300))
     study = analytics.open_study(table)
     assert table.assign(searched=half(study, 0)).groupby("id")["searched"].nunique().max() == 1
     found = rules(study, consequent="y", max_length=2, validation="holdout")
