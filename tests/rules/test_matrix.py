@@ -4,7 +4,7 @@ from components.figures.rules.overview import rule_matrix
 
 
 def test_the_matrix_sends_only_the_squares_that_can_be_seen(simulated):
-    answer = analytics.ask(simulated, {"kind": "rules", "antecedent": ["risk_factors", "social"], "min_support": 0})
+    answer = analytics.ask(simulated, {"kind": "rules", "antecedent": ["risk_factors", "lipids", "pressure"]})
     rules, seen = answer.tables["rules"], set()
     used = rules["antecedent_where"].map(lambda text: set(Condition.parse(text).variables))
     for listed in (used, used[rules["cover"] == rules["rule"]]):
