@@ -33,7 +33,7 @@ class Outcome:
 
 def outcome_of(study: Study, target: str, horizon: float) -> Outcome:
     """An event, or a measurement known only from visits, is taken at the horizon unless a recipe names another."""
-    if call := CALL.fullmatch(target):
+    if (call := CALL.fullmatch(target)) and call["numbers"]:
         years, *more = map(float, call["numbers"].split(",")[1:])
         if call["recipe"] == "within":
             return _of_event(study, replace(study.event(call["source"]), start=more[0] if more else 0), years)

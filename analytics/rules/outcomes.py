@@ -48,7 +48,8 @@ class TimedOutcome:
 def within_arguments(consequent: Condition) -> tuple[str, float, float] | None:
     """The event, horizon and start, if the consequent is one category of a `within` recipe."""
     single = isinstance(consequent, OneOf) and len(consequent.categories) == 1
-    if not single or not (call := CALL.fullmatch(consequent.variables[0])) or call["recipe"] != "within":
+    call = CALL.fullmatch(consequent.variables[0]) if single else None
+    if not call or call["recipe"] != "within" or not call["numbers"]:
         return None
     horizon, start, *_ = *map(float, call["numbers"].split(",")[1:]), 0
     return call["source"], horizon, start
