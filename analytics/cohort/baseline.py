@@ -17,7 +17,6 @@ from analytics.study import Study, Variable
 from analytics.study.recipes import within
 
 MOST_ROWS = 1_000
-OUTCOME_YEARS = 10
 _COLUMNS = ("variable", "set", "category", "known", "missing", "count", "share", "mean", "sd", "median", "q1", "q3")
 
 
@@ -53,8 +52,8 @@ class Baseline(Question):
         study = context.cohort
         if self.compare != "auto" or not context.subgroup.is_everyone or study.main_groups:
             return compared(context, self.compare)
-        if (outcome := study.default_outcome) in study.events:
-            variable, values = within(study, outcome, OUTCOME_YEARS, study.event(outcome).start)
+        if event := study.events.get(outcome := study.default_outcome):
+            variable, values = within(study, outcome, event.usual_horizon, event.start)
             study, outcome = study.with_variable(variable, values), variable.name
         splits = len(study.variable(outcome).categories) <= MOST_SETS and not study.variable(outcome).is_numeric
         splits = splits and study.patients[outcome].nunique() > 1

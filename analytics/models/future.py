@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
 import pandas as pd
 from pydantic import BeforeValidator
 
@@ -72,11 +71,9 @@ def foreseeable(study: Study) -> dict[str, str]:
 
 
 def usual_horizon(study: Study) -> float:
-    """Ten years, unless under a tenth of the patients were followed so long for the main outcome; then less."""
+    """That of the main outcome, or else the longest of any event."""
     events = [main] if (main := study.events.get(study.default_outcome)) else study.events.values()
-    years = [event.years[event.at_risk] for event in events if event.at_risk.any()]
-    reach = max((np.quantile(each, 0.9) for each in years), default=10)
-    return next((horizon for horizon in (10, 5, 3, 2, 1, 0.5, 0.25) if horizon <= reach), 0.1)
+    return max((event.usual_horizon for event in events if event.at_risk.any()), default=10)
 
 
 def usual_horizons(study: Study) -> list[float]:

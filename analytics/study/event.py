@@ -44,6 +44,12 @@ class Event:
     def incident(self) -> np.ndarray:
         return (self.status == HAPPENED) & self.at_risk
 
+    @property
+    def usual_horizon(self) -> float:
+        """Ten years, unless under a tenth of those at risk were followed so long; then a round time that they were."""
+        reach = np.quantile(self.years[self.at_risk], 0.9) if self.at_risk.any() else np.inf
+        return next((horizon for horizon in (10, 5, 3, 2, 1, 0.5, 0.25) if horizon <= reach), 0.1)
+
     def check_reaches(self, horizon: float) -> None:
         """Nothing can be said of a horizon to which nobody was followed."""
         if not self.at_risk.any():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from scipy import stats
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 
 from analytics import Condition, NotEnoughData, Subgroup, ask, open_study
+from analytics.study import CENSORED, COMPETING, HAPPENED, Event
 
 
 def test_baseline_against_everyone_else(simulated):
@@ -69,6 +72,15 @@ def test_a_study_without_groups_is_shown_by_its_outcome():
     answer = ask(open_study(table), {"kind": "baseline", "variables": "age"}, cache=False)
     assert answer.facts["sets"] == {"outcome: no": 30, "outcome: yes": 10}
     assert list(answer.tables["baseline"]["mean"]) == [54.5, 74.5]
+
+
+def test_a_short_study_is_not_split_into_its_cases_and_its_dead():
+    """Nobody is followed for ten years, so only those who died first are known to be spared that long."""
+    years, status = np.repeat([2.0, 3.0, 6.0], [10, 5, 45]), np.repeat([HAPPENED, COMPETING, CENSORED], [10, 5, 45])
+    study = open_study(pd.DataFrame({"age": np.arange(30.0, 90)}))
+    study = replace(study, events={"cvd": Event("cvd", "CVD", years, status)})
+    sets = ask(study, {"kind": "baseline"}, cache=False).facts["sets"]
+    assert sets == {"CVD within 5 years: no": 50, "CVD within 5 years: yes": 10}
 
 
 @pytest.mark.parametrize(("group", "warned"), [("All", False), ("RG", False), ("NG", True)])
