@@ -23,7 +23,7 @@ def headline(comparison: pd.DataFrame, span: str, *, by_age: bool) -> str:
     more = [f"{_WAYS[row.measure][row.difference > 0]} {wording.in_sentence(row.label)}" for row in others.itertuples()]
     also = f"Cases also clearly had {wording.listing(more)}." if more else ""
     same_age = "at the same age, " if by_age else ""
-    return " ".join(filter(None, [_change(change, span, same_age), _level(level), also]))
+    return " ".join(filter(None, [_change(change, span, same_age), _level(level, same_age), also]))
 
 
 def _change(row: pd.Series, span: str, same_age: str) -> str:
@@ -48,13 +48,14 @@ def _moved(change: float, unit: str = "") -> str:
     return f"{'rose' if change > 0 else 'fell'} by {_size(change)} {unit}".strip()
 
 
-def _level(row: pd.Series) -> str:
+def _level(row: pd.Series, same_age: str) -> str:
     if row["evidence"] == UNTESTED:
         return ""
+    level = wording.capitalised(f"{same_age}its average level")
     if row["evidence"] == CHANCE:
-        return "Its average level did not clearly differ."
+        return f"{level} did not clearly differ."
     gap = " ".join(filter(None, [_size(row["difference"]), row["unit"], _WAYS[LEVEL][int(row["difference"] > 0)]]))
-    return f"Its average level was {gap} in the cases, which {_BELIEF[row['evidence']]}."
+    return f"{level} was {gap} in the cases, which {_BELIEF[row['evidence']]}."
 
 
 def _size(value: float) -> str:

@@ -70,6 +70,9 @@ def test_pressure_in_the_risk_group_was_higher_and_no_steeper_rise_is_shown(stul
     table, headline = compared(stulong, "RG")
     assert table.loc["systolic", "evidence"].to_dict() == {"change": "no clear sign", "level": "holds"}
     assert headline.startswith("There is no clear sign that systolic pressure rose more")
+    # From statsmodels, on windows cut out of the raw tables one by one. The unadjusted gap in level is 5.8.
+    assert table.loc["systolic", "difference"].tolist() == pytest.approx([0.123013, 4.828015], abs=1e-6)
+    assert "At the same age, its average level was 4.8 mmHg higher" in headline
 
 
 def test_the_published_alignment_gets_no_verdict(simulated):
