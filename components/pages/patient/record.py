@@ -80,7 +80,9 @@ def _field(row: dict[Any, Any], answer: Answer) -> html.Div:
     if categories := answer.facts["categories"].get(row["variable"]):
         choices = [element("option", name or "unknown", value=name) for name in ("", *categories)]
         named = aria(label=label) | data(role="value")
-        inputs: list[Any] = [element("select", choices, value=row["value"], className="form-select form-select-sm", **named)]
+        inputs: list[Any] = [
+            element("select", choices, value=row["value"], className="form-select form-select-sm", **named)
+        ]
     else:
         own = answer.provenance.question["spreads"].get(row["variable"])
         inputs = [
