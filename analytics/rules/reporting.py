@@ -56,7 +56,7 @@ def rules_answer(
     if too_rare:
         text = (
             f"Too rare for the least support of {100 * question.min_support:g}%, and so in no rule, although each "
-            f"alone goes with the outcome at p ≤ {ALPHA}: {wording.listing(too_rare)}. Lower the support to try them."
+            f"alone goes with the outcome at p ≤ {ALPHA}: {wording.listing(too_rare)}. A lower support admits them."
         )
         notes.append(Note(text=text, level="caution"))
     return Answer(tables, headline, (*notes, *_cuts_note(tables["cuts"])), facts)

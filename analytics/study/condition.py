@@ -145,10 +145,13 @@ class OneOf(OnVariable):
         variable, chosen = catalogue[self.variable], self.categories
         values = wording.listing(chosen, "or")
         if variable.kind == "ordinal" and len(chosen) > 2:
-            if chosen == variable.categories[-len(chosen) :]:
-                values = f"{chosen[0]} or above"
+            others = [each for each in variable.categories if each not in chosen]
+            if len(others) == 1 and verb == "is":
+                values = f"anything but “{others[0]}”"
+            elif chosen == variable.categories[-len(chosen) :]:
+                values = f"“{chosen[0]}” or above"
             elif chosen == variable.categories[: len(chosen)]:
-                values = f"{chosen[-1]} or below"
+                values = f"“{chosen[-1]}” or below"
         return f"{self._label(catalogue)} {verb} {values}"
 
     def __str__(self) -> str:

@@ -101,3 +101,16 @@ def test_attrition_separates_no_from_unknown():
     attrition = Subgroup(where=("a > 2", "b < 5")).attrition(study)
     assert [(loss.no, loss.unknown) for loss in attrition.losses] == [(1, 1), (1, 1)]
     assert (attrition.start, attrition.remaining) == (6, 2)
+
+
+@pytest.mark.parametrize(
+    ("run", "words"),
+    [
+        (slice(1, None), "anything but “never”"),
+        (slice(-3, None), "“5–14 a day” or above"),
+        (slice(3), "“stopped under a year ago” or below"),
+    ],
+)
+def test_a_long_run_of_grades_is_named_by_its_end(simulated, run, words):
+    condition = OneOf("smoking", simulated.variables["smoking"].categories[run])
+    assert condition.describe(simulated.variables) == f"smoking is {words}"
