@@ -7,9 +7,11 @@ import plotly.graph_objects as go
 
 from analytics import Answer
 from components.figures.cohort.colours import set_colours
-from components.figures.style import MUTED, band, figure
+from components.figures.style import MUTED, band, figure, wrapped
 
 _CURVES, _GAP, _ROW = 320, 74, 20
+_LEGEND_WIDTH = 60
+"""Characters that fit a card of half the page's width. A rule can be far longer."""
 
 
 def event_curves(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
@@ -23,7 +25,7 @@ def event_curves(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
             go.Scatter(
                 x=curve["years"].to_numpy("f4"),
                 y=value.to_numpy("f4"),
-                name=answer.facts.get("labels", {}).get(name, name),
+                name=wrapped(answer.facts.get("labels", {}).get(name, name), _LEGEND_WIDTH),
                 legendgroup=name,
                 mode="lines",
                 line={"color": colours[name], "shape": "hv", "width": 2.2},

@@ -24,6 +24,7 @@ from components.widgets.tables import plain_table
 from components.widgets.views import Options
 
 SYNTAX = 'As in: age >= 48 and (bmi >= 30 or smoking == "never"). The data dictionary lists the names.'
+FEWEST_FOR_A_RATIO = 5
 MEASURES = (Column("measure", "Measure"), Column("value", "Estimate (95% interval)", "figure"))
 
 
@@ -102,11 +103,16 @@ def _conditions_sentence(answer: Answer, _: Options) -> str:
 
 
 def _groups_sentence(answer: Answer, _: Options) -> str:
-    ratios = (
+    groups = answer.tables["groups"]
+    met = groups["a"] + groups["b"]
+    ratios = [
         f"{wording.number(row.ratio)} in {row.group} (where {row.a + row.b:,} met the rule)"
-        for row in answer.tables["groups"].itertuples()
-    )
-    return f"{_about(answer)} the risk ratio is {wording.listing(ratios)}."
+        for row in groups[met >= FEWEST_FOR_A_RATIO].itertuples()
+    ]
+    said = f"the risk ratio is {wording.listing(ratios)}." if ratios else "no group gives a risk ratio."
+    few = list(groups["group"][met < FEWEST_FOR_A_RATIO])
+    unsaid = f" Under {FEWEST_FOR_A_RATIO} met the rule in {wording.listing(few)}, too few to judge." if few else ""
+    return f"{_about(answer)} {said}{unsaid}"
 
 
 def _odds(answer: Answer, _: Options) -> pd.DataFrame:
@@ -118,7 +124,10 @@ def _odds(answer: Answer, _: Options) -> pd.DataFrame:
 def _odds_sentence(answer: Answer, _: Options) -> str:
     crude, *adjusted = (wording.number(each, 2) for each in answer.tables["odds"]["odds_ratio"])
     rest = f"and {adjusted[0]} after adjustment" if adjusted else "unadjusted. Choose variables that might explain it"
-    return f"{_about(answer)} the odds ratio is {crude}, {rest}."
+    own = Condition.parse(answer.tables["rules"]["antecedent_where"].iloc[0]).variables
+    overlaps = adjusted and set(own) & set(answer.provenance.question["covariates"])
+    caveat = " The rule itself uses a variable adjusted for, so that is only what it adds to that variable."
+    return f"{_about(answer)} the odds ratio is {crude}, {rest}.{caveat if overlaps else ''}"
 
 
 def _adjusted_for_age(study: Study) -> Settings:
@@ -126,9 +135,9 @@ def _adjusted_for_age(study: Study) -> Settings:
 
 
 def _first_rule(study: Study) -> Settings:
-    """The top category of a key variable, as an example to edit."""
+    """The top category of a key variable, as an example to edit. Age comes last, since the rule is adjusted for it."""
     outcome = study.default_outcome
-    for name in key_variables(study):
+    for name in sorted(key_variables(study), key=lambda name: name == study.about.age):
         if not study.leaks(name, outcome) and (categories := Attribute.of(study, name).categories):
             rule = {"antecedent": str(categories[-1]), "consequent": outcome, "horizon": usual_horizon(study)}
             return {**_adjusted_for_age(study), **rule}
@@ -187,8 +196,8 @@ SELECTED = Panel(
             table="curves",
             draw=lambda answer, _: event_curves(answer, {"scale": "risk"}),
             sentence=lambda answer, _: f"{_about(answer)} {wording.in_sentence(answer.facts['curves'])}",
-            hint="Shaded bands are 95% intervals. This log-rank test is two-sided and covers all of follow-up, unlike "
-            "the one above. It makes no allowance for a search.",
+            hint="Shaded bands are 95% intervals. This log-rank test is two-sided and covers all of follow-up. It "
+            "makes no allowance for a search.",
             half=True,
         ),
         Chart(
