@@ -31,8 +31,9 @@ def slide_body(slide: Slide, *, patients: bool, font: int | None = None, caption
 
 
 def slide_methods(slide: Slide, *, versions: bool = True) -> html.Div:
-    methods = html.P([html.Strong("Methods. "), " ".join([slide.provenance.methods, *slide.notes])])
-    return html.Div([methods, html.P(made_with(slide.provenance)) if versions else None], className="methods")
+    methods = html.P([html.Strong("Methods. "), slide.provenance.methods])
+    notes = html.P([html.Strong("Notes. "), " ".join(slide.notes)]) if slide.notes else None
+    return html.Div([methods, notes, html.P(made_with(slide.provenance)) if versions else None], className="methods")
 
 
 def made_with(source: Provenance) -> str:

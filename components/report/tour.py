@@ -27,7 +27,9 @@ def tour(source: str) -> list[Entry]:
     opening = [slide("baseline", "table", _introduction(study), variables=numbers)]
     events = [slide("survival", "curves", "Bands are 95% intervals. They widen as fewer remain at risk.")]
     trends = [
-        slide("trajectories", "means", "Each mean is of those who came back, so drop-out can move it.", **repeated),
+        slide(
+            "trajectories", "means", "Bands are 95% intervals, and dotted lines are clinical thresholds.", **repeated
+        ),
         slide("before", "means", "Cases are lined up at onset, and the others at the same times.", largest, **repeated),
         slide("before", "verdicts", "Being higher all along is not the same as rising.", largest),
         slide("trends", "table", "Each cell asks whether the last few examinations foretell the event.", largest),

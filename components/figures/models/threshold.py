@@ -47,7 +47,7 @@ def threshold_charts(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
     line, caption = parts.upright(now["threshold"], "threshold", "4")
     is_risk = now["learner"] in answer.facts["probabilistic"]
     titles = {
-        "": "At this threshold" + (" (weighted for censoring)" if answer.facts["weighted"] else ""),
+        "": "At this threshold" + (" (weighted for drop-out)" if answer.facts["weighted"] else ""),
         "2": f"ROC curve: AUC {parts.estimate(scores, 'auc')}",
         "3": "Precision against recall",
         "4": "Calibration" if is_risk else "Calibration (these scores are not risks)",

@@ -78,7 +78,7 @@ def heat_map(answer: Answer, options: Options) -> go.Figure:
         margin={"t": 54},
         xaxis={
             "side": "top",
-            "title": {"text": f"Just before onset, over so many {answer.facts['unit']}", "standoff": 4},
+            "title": {"text": f"How many {answer.facts['unit']} to look back over", "standoff": 4},
             "tickvals": list(range(len(lengths))),
             "ticktext": [f"{length:g}" for length in lengths],
             **bare,

@@ -108,8 +108,10 @@ OVERALL = Table(
     table="overall",
     rows=_overall,
     columns=_overall_columns,
-    hint="Brackets hold 95% intervals. Guessing gives everyone the commonest class, or the mean. For a number, MAE is "
-    "the average error and RMSE weighs large errors more; RAE and RRSE are the same as shares of guessing's.",
+    hint="Brackets hold 95% intervals. Guessing gives everyone the commonest class, or the mean. Balanced accuracy "
+    "counts each class equally. The Brier score is the squared error of a predicted chance, so lower is better. For a "
+    "number, MAE is the average error and RMSE weighs large errors more; RAE and RRSE are the same as shares of "
+    "guessing's.",
 )
 BEST = Table(
     name="best",

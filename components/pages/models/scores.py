@@ -59,7 +59,7 @@ def _best_f(answer: Answer, options: Options) -> str:
 
 def _confusion(answer: Answer, options: Options) -> str:
     row = answer.tables["overall"].set_index("learner").loc[parts.shown_learner(answer, options)]
-    weighted = " Counts are weighted for censoring." if answer.facts["weighted"] else ""
+    weighted = " Counts are weighted to make up for those lost early." if answer.facts["weighted"] else ""
     return (
         f"{row['label']} is right for {parts.estimate(row, 'accuracy', 0, percent=True)} when its highest score "
         f"decides; chance gives {wording.percent(row['accuracy_chance'])}.{weighted}"
@@ -107,7 +107,8 @@ BARS = Chart(
         )
     ],
     hint="Precision is the share of those flagged who are in the class, recall the share of the class that is "
-    "flagged, and F their harmonic mean. Lines are 95% intervals. Click a bar for the patients of its class.",
+    "flagged, and F their harmonic mean. Precision is undefined if nobody is flagged. Lines are 95% intervals. "
+    "Click a bar for the patients of its class.",
 )
 THRESHOLD = Chart(
     name="threshold",

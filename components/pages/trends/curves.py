@@ -20,7 +20,9 @@ from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS, usual_sett
 from components.widgets import Chart, Choice, Column, Custom, Number, Panel, Shown, Table, Toggle, button, graph
 from components.widgets.controls import Settings
 
-_READING = "Bands are 95% intervals, and dotted lines are clinical thresholds."
+_READING = (
+    "Bands are 95% intervals, and dotted lines are clinical thresholds. Points with very few patients are left out."
+)
 _ANSWERS = {
     HOLDS: ("No, the reverse", "Yes"),
     HINT: ("Perhaps the reverse", "Perhaps; may be chance"),
