@@ -90,3 +90,22 @@ def test_held_out_rules_are_pinned_as_the_list_shows_them(dashboard):
     pin.get_by_text("Remove", exact=True).click()
     pin.get_by_role("button", name="Yes, remove this pin").click()
     expect(page.get_by_text("from the held-out half")).to_have_count(0)
+
+
+def test_the_list_fits_a_tablet_and_the_table_for_a_paper_says_the_outcome_once(dashboard_of):
+    page = dashboard_of(width=820, height=1100).open("/rules")
+    expect(page.locator(ROWS).first.locator("[col-id=copies]")).to_be_visible()
+    assert page.locator(".ag-center-cols-viewport").evaluate("(list) => list.scrollWidth - list.clientWidth") == 0
+    paper = page.locator("[data-view=quotable]")
+    expect(paper.locator("th").first).to_contain_text(re.compile("^If …, then .* within 10 years$"))
+    expect(paper.locator("tbody")).not_to_contain_text("then")
+
+
+def test_a_rule_says_where_its_figures_mean_little(dashboard):
+    page = dashboard.open("/rules?tab=test")
+    odds = page.locator("[data-view=odds] .sentence")
+    expect(odds).to_have_text(re.compile(r"after adjustment\.$"))
+    dashboard.open("/rules?tab=test&typed-rule.antecedent=age >= 48 and systolic >= 160")
+    expect(odds).to_contain_text("The rule itself uses a variable adjusted for")
+    # Hypertension keeps a man out of the normal group.
+    expect(page.locator("[data-view=groups] .sentence")).not_to_contain_text("in NG (where")

@@ -23,12 +23,12 @@ def _dictionary(table: str, title: str) -> Table:
         )
 
     columns = [
-        Column("label", "Variable", width=180, wrap=True),
-        Column("values", "Values", width=230, wrap=True),
-        Column("known", "Known", "count", width=90),
-        Column("missing", "Missing", "count", width=95),
-        Column("mean", "Mean", "number", width=85),
-        Column("variable", "Name in filters", width=175),
+        Column("label", "Variable", width=150, wrap=True),
+        Column("values", "Values", width=200, wrap=True),
+        Column("known", "Known", "count", width=70),
+        Column("missing", "Missing", "count", width=74),
+        Column("mean", "Mean", "number", width=68),
+        Column("variable", "Name in filters", width=170),
         Column("block", "Block", width=110, wrap=True),
         Column("description", "Remarks", width=220, wrap=True),
     ]
@@ -53,11 +53,11 @@ def _patient_columns(answer: Answer) -> list[Column]:
 
 
 def _patient_column(field: str, label: str, known: pd.Series) -> Column:
-    """Wide enough for its longest value, and for the longest word of its heading beside the filter's button."""
-    width = 8 * max(map(len, label.split()), default=0) + 44
+    """Wide enough for its longest value, and for the longest word of its heading."""
+    width = 8 * max(map(len, label.split()), default=0) + 22
     if known.dtype == float:
         digits = 0 if (known % 1 == 0).all() else max(decimals(known.abs().median()), 1)
-        return Column(field, label, "number", digits=digits, width=max(width, 84))
+        return Column(field, label, "number", digits=digits, width=max(width, 72))
     longest = max(map(len, known.drop_duplicates().astype(str)), default=0)
     return Column(field, label, width=min(max(width, 7 * longest + 20), 280))
 

@@ -22,20 +22,20 @@ _COMPARISON = [
     Column("held", "Held", "percent", digits=0, help="Kept the confidence and lift on the other half"),
 ]
 _EXAMPLES = [
-    Column("method", "Method", width=110, wrap=True),
-    Column("antecedent", "If", width=230, wrap=True),
-    Column("consequent", "Then", width=140, wrap=True),
-    Column("patients", "Covers", "count", width=95),
-    Column("confidence", "Confidence", "percent", digits=0, width=120, help="How often it is right"),
-    Column("lift", "Lift", "number", digits=2, width=75, help="Its confidence over the usual share"),
-    Column("standing", "Usable", width=90),
+    Column("method", "Method", width=100, wrap=True),
+    Column("antecedent", "If", width=200, wrap=True),
+    Column("consequent", "Then", width=130, wrap=True),
+    Column("patients", "Covers", "count", width=68),
+    Column("confidence", "Confidence", "percent", digits=0, width=96, help="How often it is right"),
+    Column("lift", "Lift", "number", digits=2, width=60, help="Its confidence over the usual share"),
+    Column("standing", "Usable", width=68),
 ]
 _SPLITS = [
     Column("method", "Method", width=130, wrap=True),
     Column("target", "Target", wrap=True),
     Column("variable", "Variable", wrap=True),
-    Column("threshold", "Split above", "number", digits=2),
-    Column("nearest_cut", "Nearest cut", "number", digits=2),
+    Column("threshold", "Split above", "number", digits=2, width=80),
+    Column("nearest_cut", "Nearest cut", "number", digits=2, width=80),
     Column("moved", "On the other side", "percent", help="The share whom the split and the cut place differently"),
 ]
 

@@ -23,22 +23,23 @@ ADJUSTED_P = Column(
     "p_adjusted",
     "Adjusted p",
     "p",
-    width=110,
+    width=78,
     help="Allows for every rule that was tested on these patients. Confirmed at 0.05 or less.",
 )
 _CHECKS = (
-    Column("p_permutation", "Permutation p", "p", width=120, help="Westfall and Young's adjusted p"),
+    Column("p_permutation", "Permutation p", "p", width=100, help="Westfall and Young's adjusted p"),
     Column(
         "splits_survived",
         "Splits survived",
         "count",
+        width=76,
         help="Splits in whose two halves it met the thresholds and pointed the same way. This is no test.",
     ),
     Column(
         "train_confidence",
         "Share in the searched half",
         "percent",
-        width=140,
+        width=96,
         help="Of those who meet the “if” there, the share with the outcome",
     ),
 )
@@ -46,11 +47,11 @@ _CHECKS = (
 
 def side_columns(rules: pd.DataFrame) -> list[Column]:
     among = [Column("condition", "Where", width=140, wrap=True)] if (rules["condition"] != "").any() else []
-    sides = [Column("antecedent", "If", width=250, wrap=True), Column("consequent", "Then", width=160, wrap=True)]
+    sides = [Column("antecedent", "If", width=190, wrap=True), Column("consequent", "Then", width=130, wrap=True)]
     if rules["consequent"].nunique() == 1:
         # Said once, which leaves room for the figures.
-        sides = [Column("antecedent", f"If …, then {rules['consequent'].iloc[0]}", width=216, wrap=True)]
-    return [*among, *sides, Column("evidence", "Evidence", width=120)]
+        sides = [Column("antecedent", f"If …, then {rules['consequent'].iloc[0]}", width=168, wrap=True)]
+    return [*among, *sides, Column("evidence", "Evidence", width=102)]
 
 
 def rule_grid(shown: Shown, rules: pd.DataFrame, columns: Sequence[Column], moves: Sequence[str]) -> Any:
@@ -61,7 +62,7 @@ def rule_grid(shown: Shown, rules: pd.DataFrame, columns: Sequence[Column], move
     copies = rules["rule"].map(rules["cover"][folded].value_counts())
     rows = rules.assign(copies=copies, **{LOOK: rules["evidence"] + folded.map({True: " folded", False: ""})})
     rows[MOVE] = pd.Series(moves, rules.index[: len(moves)])
-    similar = Column("copies", "Near-copies", "count", width=92, help="Rules about nearly the same patients")
+    similar = Column("copies", "Near-copies", "count", width=62, help="Rules about nearly the same patients")
     toolbar = [
         dbc.Input(type="search", placeholder="Find in the rules…", className="rule-search", autocomplete="off"),
         _toggle("Confirmed only", "confirmed"),
@@ -70,7 +71,8 @@ def rule_grid(shown: Shown, rules: pd.DataFrame, columns: Sequence[Column], move
     ]
     selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
     columns = [*columns, similar] if folded.any() else columns
-    table = grid(rows, columns, f"{shown.panel}-rules-grid", height=430, rowSelection=selection)
+    height = min(430, 150 + 62 * int((~folded).sum()))
+    table = grid(rows, columns, f"{shown.panel}-rules-grid", height=height, rowSelection=selection)
     return html.Div([html.Div(toolbar, className="rule-toolbar"), table], className="rule-browser")
 
 
@@ -107,13 +109,13 @@ def _columns(answer: Answer) -> list[Column]:
     risk = "Their chance of the event in that time" if timed else "The share of them with the outcome"
     return [
         *side_columns(rules),
-        Column("patients", answer.provenance.people.capitalize(), "count", width=96, help="Those who meet the “if”"),
-        Column("risk", "Risk" if timed else "Confidence", "percent", width=84 if timed else 118, help=risk),
-        Column("risk_without", "Otherwise", "percent", width=110, help="The same among everyone else"),
+        Column("patients", answer.provenance.people.capitalize(), "count", width=72, help="Those who meet the “if”"),
+        Column("risk", "Risk" if timed else "Confidence", "percent", width=62 if timed else 94, help=risk),
+        Column("risk_without", "Otherwise", "percent", width=86, help="The same among everyone else"),
         ADJUSTED_P,
-        Column("ratio", "Risk ratio", "number", width=80, help="The risk with the “if” over the risk otherwise"),
+        Column("ratio", "Risk ratio", "number", width=52, help="The risk with the “if” over the risk otherwise"),
         *(column for column in _CHECKS if column.field in rules),
-        Column("lift", "Lift", "number", width=72, help="Confidence over the share among all who were counted"),
+        Column("lift", "Lift", "number", width=46, help="Confidence over the share among all who were counted"),
     ]
 
 
@@ -162,7 +164,7 @@ GRID = Custom(
         columns=_columns,
     ),
     hint="A confirmed rule stands after allowing for every rule tested on these patients. An exploratory one may "
-    "well be chance. Near-copies of a better rule start hidden. Click a rule to examine it.",
+    "well be chance. Near-copies of a better rule are folded away. Click a rule to examine it.",
 )
 BROWSER = (
     GRID,

@@ -52,18 +52,18 @@ def _columns(answer: Answer) -> list[Column]:
     measure = "Risk" if answer.facts["timed"] else "Share"
     return [
         *side_columns(answer.tables["contrasts"]),
-        Column("risk_first", f"{measure} in {names[0]}", "percent", digits=0, width=90),
-        Column("risk_second", f"{measure} in {names[1]}", "percent", digits=0, width=90),
+        Column("risk_first", f"{measure} in {names[0]}", "percent", digits=0, width=62),
+        Column("risk_second", f"{measure} in {names[1]}", "percent", digits=0, width=62),
         ADJUSTED_P,
         Column(
             "p_interaction",
             "Own effect p",
             "p",
-            width=96,
+            width=72,
             help="Whether the rule's odds ratio differs, beyond the groups' difference overall. Not adjusted.",
         ),
-        Column("n_first", f"n in {names[0]}", "count", width=76, help="Those who meet the “if”"),
-        Column("n_second", f"n in {names[1]}", "count", width=76, help="Those who meet the “if”"),
+        Column("n_first", f"n in {names[0]}", "count", width=58, help="Those who meet the “if”"),
+        Column("n_second", f"n in {names[1]}", "count", width=58, help="Those who meet the “if”"),
     ]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 from dash import html
 
 from analytics import Answer, Study, wording
@@ -42,13 +43,31 @@ def _how_to_quote(answer: Answer, _: Options) -> str:
     return f"The figures of {rules}. The p-values allow for the search; the risks and their intervals do not."
 
 
+def _shared_outcome(answer: Answer) -> str:
+    """The ending of every rule, if they all have the same."""
+    ending = f", then {answer.tables['rules']['consequent'].iloc[0]}"
+    return ending if answer.tables["quotable"]["Rule"].str.endswith(ending).all() else ""
+
+
+def _quotable_rows(answer: Answer, _: Options) -> pd.DataFrame:
+    table = answer.tables["quotable"]
+    # An interval may go under its estimate, but is never broken itself.
+    unbroken = table.replace(" to ", "\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}", regex=True)
+    return unbroken.assign(Rule=table["Rule"].str.removesuffix(_shared_outcome(answer)))
+
+
+def _quotable_columns(answer: Answer) -> list[Column]:
+    outcome = _shared_outcome(answer)
+    figures = [Column(name, name.replace(" (", "\n("), "figure") for name in answer.tables["quotable"].columns[1:]]
+    return [Column("Rule", f"If …{outcome}" if outcome else "Rule"), *figures]
+
+
 _QUOTABLE = Table(
     name="quotable",
     title="What can go in a paper?",
     table="quotable",
-    columns=lambda answer: [
-        Column(name, name, "text" if name == "Rule" else "figure") for name in answer.tables["quotable"]
-    ],
+    rows=_quotable_rows,
+    columns=_quotable_columns,
     sentence=_how_to_quote,
     hint=f"The best {MOST_ROWS} at most, without near-copies. For an event, risks also count those lost early, so they "
     "differ from cases / n. Click “Method and notes” under the list for the methods paragraph.",

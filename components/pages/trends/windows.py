@@ -33,17 +33,23 @@ def _test_columns(answer: Answer) -> list[Column]:
     people, by_age = answer.provenance.people.capitalize(), answer.facts["by_age"]
     z, p, adjusted = deciding(by_age=by_age)
     whole = all(answer.tables["tests"]["window"] % 1 == 0)
-    ageless = [Column("z", "z without age", "number"), Column("p_adjusted", "Its adjusted p", "p")]
+    ageless = [Column("z", "z without age", "number", width=80), Column("p_adjusted", "Its adjusted p", "p", width=80)]
     return [
-        Column("label", "Measurement", width=140, wrap=True),
-        Column("window", answer.facts["unit"].capitalize(), "number", digits=0 if whole else 1, width=130),
-        Column("patients", people, "count", width=100),
-        Column("cases", "Cases", "count", width=90, help=f"{people} with a window shortly before onset"),
-        Column(z, "z", "number", width=70, help="Trend over the bins, clustered by patient"),
-        Column(p, "p", "p", width=80),
-        Column(adjusted, "Adjusted p", "p", help="Allows for the number of tests, by Holm's method"),
-        Column("windows", "Windows", "count"),
-        Column("patients_too_few_values", "Too few values", "count", help=f"{people} at risk with no full window"),
+        Column("label", "Measurement", width=130, wrap=True),
+        Column("window", answer.facts["unit"].capitalize(), "number", digits=0 if whole else 1, width=106),
+        Column("patients", people, "count", width=72),
+        Column("cases", "Cases", "count", width=60, help=f"{people} with a window shortly before onset"),
+        Column(z, "z", "number", width=52, help="Trend over the bins, clustered by patient"),
+        Column(p, "p", "p", width=70),
+        Column(adjusted, "Adjusted p", "p", width=78, help="Allows for the number of tests, by Holm's method"),
+        Column("windows", "Windows", "count", width=80),
+        Column(
+            "patients_too_few_values",
+            "Too few values",
+            "count",
+            width=70,
+            help=f"{people} at risk with no full window",
+        ),
         *(ageless if by_age else []),
     ]
 
@@ -98,9 +104,8 @@ WINDOWS = Panel(
             table="tests",
             draw=heat_map,
             half=True,
-            hint="Trust only a cell with a star: it holds after allowing for the number of tests, and for age where it "
-            "is known. Orange means more onsets at high values, and blue at low ones; a pale cell may be chance. Click "
-            "a cell for its rates.",
+            hint="Orange means more onsets at high values, and blue at low ones. A cell gets a star only if it holds "
+            "after allowing for the number of tests, and for age where it is known. Click a cell for its rates.",
         ),
         Chart(
             name="rates",
