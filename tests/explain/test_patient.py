@@ -133,8 +133,9 @@ def test_a_model_without_rules_is_explained_by_what_sways_it(planted):
     assert "raised by marker (95)" in answer.facts["paragraph"]
 
 
-@pytest.mark.parametrize(("error", "least", "most"), [(0, 0, 0.01), (7, 0.03, 0.08)])
+@pytest.mark.parametrize(("error", "least", "most"), [(0, 0, 0.02), (7, 0.03, 0.08)])
 def test_fitted_uncertainty_finds_a_planted_error(error, least, most):
+    """A rule's bound lies at one of 63 cuts, which are 1.6% of the range apart, so even no error is fitted as some."""
     rng = np.random.default_rng(0)
     truth = rng.uniform(0, 100, 900)
     table = pd.DataFrame({"marker": rng.normal(truth, error), "ill": np.where(truth > 50, "yes", "no")})

@@ -9,11 +9,13 @@ from sklearn.datasets import load_iris
 
 from analytics.models.table import Table, Target
 from analytics.models.understandable import mlp2ln, ssv
+from analytics.models.understandable.blurring import blurred
 from analytics.models.understandable.catalogue import LEARNERS
 from analytics.models.understandable.clauses import inside, length, outcomes
 from analytics.models.understandable.hard_unit import HardUnit
 from analytics.models.understandable.sample import Sample, at_most, cuts_of
 from analytics.models.understandable.settings import RULE_LEARNERS
+from analytics.models.understandable.sizing import best_price
 from analytics.models.understandable.soft_unit import Lesson, SoftUnit
 from analytics.models.understandable.tuning import best_levels
 
@@ -84,6 +86,32 @@ def test_a_rare_class_gets_rules_only_when_classes_weigh_equally(learner):
     assert learner(balanced=True).fit(X, y).predict(pd.DataFrame({"age": [50.0, 75.0]})).tolist() == [False, True]
 
 
+@each_rule_learner
+def test_noise_seldom_gets_a_rule(learner):
+    rng = np.random.default_rng(0)
+    models = [learner().fit(rng.normal(size=(200, 4)), rng.random(200) < 0.3) for _ in range(4)]
+    assert sum(len(model.rules()) > 1 for model in models) <= 1
+
+
+def test_blurred_copies_keep_each_patients_weight_class_categories_and_gaps():
+    X, y = messy(0, 100)
+    table, sample = Table.of(X), sample_of(X, y)
+    noisy = blurred(sample, table, cuts_of(table), np.random.default_rng(0))
+    copies = noisy.levels.reshape(5, noisy.copies, 100)
+    assert noisy.weights.reshape(-1, 100).sum(axis=0) == pytest.approx(sample.weights)
+    assert (noisy.labels.reshape(-1, 100) == sample.labels).all()
+    assert (copies[1:] == sample.levels[1:, None]).all()
+    assert ((copies[0] == 0) == X["number"].isna().to_numpy()).all()
+    assert (copies[0] == sample.levels[0]).all(axis=1).tolist() == [True, False, False, False] * 2
+
+
+@pytest.mark.parametrize(("mended", "broken", "price"), [(0, 0, 0), (5, 4, 0), (12, 4, 2), (0, 9, 0)])
+def test_a_shorter_list_needs_more_than_a_standard_error(mended, broken, price):
+    errors = np.tile(np.arange(100) < 30, (4, 1)).astype(float)
+    errors[2, :mended], errors[2, 30 : 30 + broken] = 0, 1
+    assert best_price(errors) == price
+
+
 def test_separability_on_iris_is_as_published():
     sample = sample_of(*load_iris(return_X_y=True))
     assert [(column, score) for column, _, score in ssv.best_splits(sample, np.arange(150), 2)] == [(2, 1e4), (3, 1e4)]
@@ -96,7 +124,7 @@ def test_separability_on_iris_is_as_published():
 def test_a_units_rules_hold_exactly_where_it_fires(inputs, threshold):
     unit = HardUnit({column: np.array(each) - min(each) for column, each in enumerate(inputs)}, threshold)
     levels = np.array(list(product(*(range(len(each)) for each in inputs)))).T
-    held = [inside(box, levels) for box in unit.boxes()]
+    held = [inside(box, levels) for box in unit.boxes]
     assert (np.any([np.zeros(levels.shape[1]), *held], axis=0) == unit.fires(levels)).all()
     assert not any(one is not other and (one <= other).all() for one, other in product(held, held))
 

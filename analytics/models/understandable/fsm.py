@@ -13,8 +13,9 @@ from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
 from analytics.models.understandable.sample import at_most, weights_of_classes
 from analytics.models.understandable.settings import MOST_ROWS
+from analytics.models.understandable.sizing import simplest_adequate
 from analytics.models.understandable.space import as_points, clusters, scales_of
-from analytics.models.understandable.tuning import simplest_adequate, spread
+from analytics.models.understandable.tuning import spread
 
 INNER_FOLDS = 3
 GROWTH_ROUNDS = 3

@@ -17,8 +17,8 @@ from analytics.models.understandable.tuning import (
     gains,
     moved,
     pruned,
+    shortened,
     tuned,
-    without,
 )
 
 CLUSTERINGS = (1, 2, 3)
@@ -38,7 +38,7 @@ class RectangularMapping(RuleLearner):
         nodes, payoff = [Clause({}, sample.usual)], accuracy_payoff(sample)
         for _ in range(MOST_NODES):
             errors = mistakes(nodes, sample)
-            price = chance(errors)
+            price = chance(errors, sample.copies)
             larger = list(_with_new_node(nodes, sample, points, price, rng))
             yield from larger
             best = min([nodes, *larger], key=lambda each: mistakes(each, sample).sum() + price * length(each))
@@ -46,10 +46,7 @@ class RectangularMapping(RuleLearner):
                 break
             nodes = tuned(best, sample, payoff, price)
             yield nodes
-        while length(nodes) > 1:
-            nodes = min(_with_one_side_less(nodes), key=lambda each: mistakes(each, sample).sum())
-            nodes = tuned(nodes, sample, payoff, 0.5)
-            yield nodes
+        yield from shortened(nodes, sample, move=True)
 
 
 def _with_new_node(
@@ -84,10 +81,3 @@ def _around(members: np.ndarray, sample: Sample, gain: np.ndarray) -> Box:
         within = inside(box, sample.levels)
         members, rivals = members[within[members]], rivals[within[rivals]]
     return box
-
-
-def _with_one_side_less(nodes: Clauses) -> Iterator[Clauses]:
-    for at, (box, label) in enumerate(nodes[:-1]):
-        yield nodes[:at] + nodes[at + 1 :]
-        if len(box) > 1:
-            yield from ([*nodes[:at], Clause(without(box, column), label), *nodes[at + 1 :]] for column in box)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -46,6 +47,7 @@ class HardUnit:
                     unit = type(self)(unit.inputs | {column: passes.astype(int)}, unit.threshold)
         return unit
 
+    @cached_property
     def boxes(self) -> list[Box]:
         """The shortest conjunctions whose union is exactly where the unit fires."""
         columns = sorted(self.inputs, key=lambda column: -self.inputs[column].max())

@@ -1,14 +1,13 @@
 """C-MLP2LN (Duch, Adamczak and Grąbczewski): a perceptron grown one unit at a time and hardened into logic."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Self
 
 import numpy as np
 
 from analytics.models.names import LABELS
-from analytics.models.understandable.clauses import Clause, Clauses
+from analytics.models.understandable.clauses import Clauses
 from analytics.models.understandable.hard_unit import HardUnit
+from analytics.models.understandable.network import Network
 from analytics.models.understandable.rule_learner import RuleLearner
 from analytics.models.understandable.sample import MISSING, Sample
 from analytics.models.understandable.settings import MOST_CONDITIONS
@@ -27,46 +26,6 @@ WIDEST_UNIT = 4
 STEPS = 60
 
 
-class Wired(NamedTuple):
-    unit: HardUnit
-    outcome: int
-    rules: Clauses
-
-
-@dataclass(frozen=True)
-class Network:
-    """Frozen units, each wired to one class; the first that fires decides.
-
-    An exception unit is wired to the usual class and stands in front, as a weight of −1 on the other outputs would.
-    """
-
-    units: tuple[Wired, ...]
-    usual: int
-
-    def outputs(self, levels: np.ndarray) -> np.ndarray:
-        fired = [*(each.unit.fires(levels) for each in self.units), np.ones(levels.shape[1], dtype=bool)]
-        return np.array([*(each.outcome for each in self.units), self.usual])[np.argmax(fired, axis=0)]
-
-    def clauses(self) -> Clauses:
-        return [*(rule for each in self.units for rule in each.rules), Clause({}, self.usual)]
-
-    def joined(self, unit: HardUnit, outcome: int) -> Self:
-        new = Wired(unit, outcome, [Clause(box, outcome) for box in unit.boxes()])
-        return type(self)((new, *self.units) if outcome == self.usual else (*self.units, new), self.usual)
-
-    def gains(self, outcome: int, sample: Sample) -> np.ndarray:
-        """Each row's weight: positive if a new unit for this class should fire on it, and 0 if it has no say there."""
-        if outcome == self.usual:
-            has_say = self.outputs(sample.levels) != self.usual
-        else:
-            has_say = ~np.any([np.zeros(len(sample)), *(each.unit.fires(sample.levels) for each in self.units)], axis=0)
-        return sample.weights * np.where(sample.labels == outcome, 1, -1) * has_say
-
-    @property
-    def length(self) -> int:
-        return sum(len(rule.box) for each in self.units for rule in each.rules)
-
-
 class LogicalNetwork(RuleLearner):
     label = LABELS["mlp2ln"]
     inner_folds = 3
@@ -76,11 +35,10 @@ class LogicalNetwork(RuleLearner):
 
 
 def grow(sample: Sample, rng: np.random.Generator) -> Iterator[Network]:
-    """Every network tried. Growth goes on from the best, and stops when a new unit mends only isolated cases."""
+    """Every network tried. The best grows on until a new unit mends only isolated cases, and is then thinned."""
     network = Network((), sample.usual)
     for _ in range(MOST_UNITS):
-        errors = sample.weights * (network.outputs(sample.levels) != sample.labels)
-        price = chance(errors)
+        price = chance(network.errors(sample), sample.copies)
         gains = {outcome: network.gains(outcome, sample) for outcome in range(len(sample.class_weights))}
         neediest = sorted(gains, key=lambda outcome: -gains[outcome].clip(0).sum())[:CLASSES_TRIED]
         best, most = network, 0.0
@@ -92,8 +50,11 @@ def grow(sample: Sample, rng: np.random.Generator) -> Iterator[Network]:
                     if (worth := gain - price * (larger.length - network.length)) > most:
                         best, most = larger, worth
         if best is network:
-            return
+            break
         network = best
+    while network.length > 1:
+        network = network.thinned(sample)
+        yield network
 
 
 def train_units(sample: Sample, gain: np.ndarray, price: float, rng: np.random.Generator) -> Iterator[HardUnit]:

@@ -10,10 +10,12 @@ from analytics.core import Rule
 from analytics.models.folds import assign_folds
 from analytics.models.learner import Learner
 from analytics.models.table import Table, Target
+from analytics.models.understandable.blurring import blurred
 from analytics.models.understandable.clauses import Box, Clause, Clauses, as_condition, deciding, length, mistakes
 from analytics.models.understandable.sample import Sample, at_most, cuts_of, levels_of, weights_of_classes
 from analytics.models.understandable.settings import MOST_CONDITIONS, MOST_ROWS
-from analytics.models.understandable.tuning import TIE, simplest_adequate
+from analytics.models.understandable.sizing import PRICES, best_at_each_price, best_price
+from analytics.models.understandable.tuning import TIE
 from analytics.study import AllOf, Condition
 
 
@@ -67,12 +69,18 @@ class RuleLearner(Learner):
         return Sample.of(table, target, self.cuts_, self.class_weights_)
 
     def _fit(self, table: Table, target: Target) -> None:
-        rows = at_most(MOST_ROWS, target, np.random.default_rng(self.random_state))
+        rng = np.random.default_rng(self.random_state)
+        rows = at_most(MOST_ROWS, target, rng)
         searched = table.take(rows), target.take(rows)
         self.cuts_, self.class_weights_ = cuts_of(searched[0]), weights_of_classes(target, self.balanced)
         sample = self.sample(*searched)
-        self._keep(self._shortlist(sample))
-        self.limit_ = self._best_limit(sample, searched[1]) if self.max_conditions is None else self.max_conditions
+        noisy = blurred(sample, searched[0], self.cuts_, rng)
+        self._keep(shortlist := self._shortlist(noisy))
+        if self.max_conditions is None:
+            price = best_price(self._held_out_errors(sample, noisy, searched[1]))
+            self.limit_ = length(best_at_each_price(shortlist, noisy)[price])
+        else:
+            self.limit_ = self.max_conditions
         self.counts_ = np.zeros((len(self.clauses), len(target.classes)))
         np.add.at(self.counts_, (deciding(self.clauses, self.levels(table.values)), target.values), 1)
 
@@ -93,14 +101,15 @@ class RuleLearner(Learner):
                 fewest = errors
         return shortlist
 
-    def _best_limit(self, sample: Sample, target: Target) -> int:
+    def _held_out_errors(self, sample: Sample, noisy: Sample, target: Target) -> np.ndarray:
+        """For each price of a condition and each patient, by inner cross-validation."""
         fold = assign_folds(target, self.inner_folds, self.random_state)
-        errors = np.zeros((MOST_CONDITIONS + 1, len(sample)))
-        for each in range(self.inner_folds if len(sample) >= self.inner_folds else 0):
-            held_out = sample.take(fold == each)
-            for clauses in self._shortlist(sample.take(fold != each)):
-                errors[length(clauses) :, fold == each] = mistakes(clauses, held_out)
-        return simplest_adequate(errors)
+        errors = np.zeros((len(PRICES), len(sample)))
+        for each in range(self.inner_folds if fold.max() + 1 == self.inner_folds else 0):
+            training, held_out = noisy.take(np.tile(fold != each, noisy.copies)), sample.take(fold == each)
+            lists = best_at_each_price(self._shortlist(training), training)
+            errors[:, fold == each] = [mistakes(clauses, held_out) for clauses in lists]
+        return errors
 
     def _keep(self, shortlist: list[Clauses]) -> None:
         """With each condition's levels as text, because hundreds of tiny arrays are slow to store."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from typing import Self
 
@@ -25,6 +26,8 @@ class Sample:
     class_weights: np.ndarray
     usual: int
     """The commonest class, which is the “else” of every list of rules."""
+    copies: int = 1
+    """How many rows stand for each patient."""
 
     @classmethod
     def of(cls, table: Table, target: Target, cuts: list[list[float]], class_weights: np.ndarray) -> Self:
@@ -36,7 +39,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.labels)
 
-    @property
+    @cached_property
     def weights(self) -> np.ndarray:
         return self.class_weights[self.labels]
 

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from analytics.models.names import LABELS
-from analytics.models.understandable.clauses import Box, Clause, Clauses
+from analytics.models.understandable.clauses import Box, Clause, Clauses, length, mistakes
 from analytics.models.understandable.rule_learner import RuleLearner
 from analytics.models.understandable.sample import MISSING, Sample
-from analytics.models.understandable.tuning import accuracy_payoff, central_best, tuned
+from analytics.models.understandable.tuning import accuracy_payoff, central_best, shortened, tuned
 
 BEAM = 4
 SPLITS_TRIED = 4
@@ -23,12 +23,14 @@ class SeparabilityTree(RuleLearner):
     label = LABELS["ssv"]
 
     def _search(self, sample: Sample, rng: np.random.Generator) -> Iterator[Clauses]:
-        read = set()
+        read: dict[frozenset[Leaf], Clauses] = {}
         for tree in grow(sample):
-            leaves = frozenset(leaf for leaf in tree if leaf.outcome != sample.usual)
-            if leaves not in read:
-                read.add(leaves)
-                yield _as_rules([leaf for leaf in tree if leaf in leaves], sample)
+            leaves = [leaf for leaf in tree if leaf.outcome != sample.usual]
+            if frozenset(leaves) not in read:
+                read[frozenset(leaves)] = _as_rules(leaves, sample)
+        yield from read.values()
+        best = min(read.values(), key=lambda each: mistakes(each, sample).sum() + length(each), default=[])
+        yield from shortened(best, sample, move=False)
 
 
 def separability(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -4,13 +4,17 @@ A row's *gain* is what is won if a clause decides it, over what the clauses belo
 only if it gains more than a *price*, so that one stray patient does not move a rule.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from analytics.models.understandable.clauses import Box, Clause, Clauses, inside, outcomes
+from analytics.models.understandable.clauses import Box, Clause, Clauses, inside, length, mistakes, outcomes
 from analytics.models.understandable.sample import MISSING, Sample
 
 TIE = 1e-9
 MOST_SWEEPS = 5
+ANY_GAIN = 0.5
+"""A price that one patient outweighs."""
 
 
 def accuracy_payoff(sample: Sample) -> np.ndarray:
@@ -23,15 +27,9 @@ def spread(errors: np.ndarray) -> float:
     return float(np.sqrt(errors @ errors))
 
 
-def chance(errors: np.ndarray) -> float:
+def chance(errors: np.ndarray, copies: int = 1) -> float:
     """The price of a condition while these errors remain. It is at least one patient."""
-    return max(spread(errors) / 4, 1.0)
-
-
-def simplest_adequate(errors: np.ndarray) -> int:
-    """The first model (row) whose errors on the patients exceed the best one's by at most a paired standard error."""
-    excess = errors - errors[errors.sum(axis=1).argmin()]
-    return next(at for at, each in enumerate(excess) if each.sum() <= spread(each))
+    return max(spread(errors) * np.sqrt(copies) / 4, 1.0)
 
 
 def gains(clauses: Clauses, position: int, sample: Sample, payoff: np.ndarray) -> np.ndarray:
@@ -61,6 +59,21 @@ def tuned(clauses: Clauses, sample: Sample, payoff: np.ndarray, price: float, *,
         if settled:
             break
     return clauses
+
+
+def shortened(clauses: Clauses, sample: Sample, *, move: bool) -> Iterator[Clauses]:
+    """Ever shorter lists: each loses the rule or the condition that is missed least, and is then tuned."""
+    while length(clauses) > 1:
+        clauses = min(_with_one_less(clauses), key=lambda each: mistakes(each, sample).sum())
+        clauses = tuned(clauses, sample, accuracy_payoff(sample), ANY_GAIN, move=move)
+        yield clauses
+
+
+def _with_one_less(clauses: Clauses) -> Iterator[Clauses]:
+    for at, (box, label) in enumerate(clauses[:-1]):
+        yield clauses[:at] + clauses[at + 1 :]
+        if len(box) > 1:
+            yield from ([*clauses[:at], Clause(without(box, column), label), *clauses[at + 1 :]] for column in box)
 
 
 def pruned(box: Box, sample: Sample, gain: np.ndarray, price: float) -> Box:
