@@ -17,8 +17,9 @@ SECTIONS = {
     "patient": "The Patient page",
     "importing": "Import",
     "cluster": "A cluster",
-    "interfaces": "Commands and pages",
-    "features": "Every page, on six studies",
+    "features": "Six studies through Python",
+    "commands": "Six studies through the command line",
+    "pages": "Six studies through the browser",
 }
 
 

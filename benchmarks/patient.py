@@ -13,6 +13,7 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.browsing import until_painted
 from benchmarks.harness import Result, real_data, show
 from tests.browser.conftest import Dashboard, serving
 
@@ -21,16 +22,6 @@ PARTS = ("Why", "Visits", "What if", "Similar patients", "Second opinions")
 NEXT = """document.querySelector('[aria-label="Next"]').click()"""
 SLIDE = """document.querySelector('[role="slider"]')
     .dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}))"""
-TIMED = """async () => {
-    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    const isBusy = () => document.querySelector(
-        '.panel:not([data-state="done"]), .dash-graph--pending, .dash-graph:not(:has(.main-svg))');
-    const start = performance.now();
-    ACTION;
-    while (!isBusy()) await new Promise((done) => setTimeout(done));
-    do { await frame(); await frame(); } while (isBusy());
-    return (performance.now() - start) / 1000;
-}"""
 
 
 def run() -> Iterator[Result]:
@@ -55,17 +46,12 @@ def _cached_page(dashboard: Dashboard) -> float:
     page, times = dashboard.open("/cohort"), {"trends": [], "cohort": []}
     for _ in range(REPEATS):
         for path, taken in times.items():
-            taken.append(_timed(page, f"""document.querySelector('#navigation [href$="/{path}"]').click()"""))
+            taken.append(until_painted(page, f"""document.querySelector('#navigation [href$="/{path}"]').click()"""))
     return min(map(median, times.values()))
 
 
 def _median(page: Page, action: str) -> float:
-    return median(_timed(page, action) for _ in range(REPEATS))
-
-
-def _timed(page: Page, action: str) -> float:
-    page.wait_for_timeout(300)
-    return page.evaluate(TIMED.replace("ACTION", action))
+    return median(until_painted(page, action) for _ in range(REPEATS))
 
 
 if __name__ == "__main__":

@@ -9,26 +9,22 @@ and psutil.
 import http.client
 import os
 import random
-import re
 import shutil
-import subprocess
-import sys
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-import psutil
 from playwright.sync_api import Page, sync_playwright
 
 import analytics
 from analytics.asking import Working, cancel, request
 from analytics.workspace import runners
+from benchmarks.browsing import memory_of, repeatedly, server
 from benchmarks.harness import Result, real_data, show
 
 USERS = 20
@@ -50,7 +46,7 @@ def run() -> Iterator[Result]:
         page = browser.new_page()
         page.set_default_timeout(300_000)
         start = time.perf_counter()
-        with _server(source) as (process, port), _memory_of(process) as megabytes:
+        with server(str(source), Path(home)) as (process, port), memory_of(process) as megabytes:
             _open(page, f"http://127.0.0.1:{port}/")
             yield Result("From the command to the first answered page", time.perf_counter() - start, "The aim", 5, 1)
             addresses = [f"http://127.0.0.1:{port}/{path}?group={group}" for group in GROUPS for path in PAGES]
@@ -66,44 +62,6 @@ def run() -> Iterator[Result]:
                 busy = _percentile_95(port, bodies)
             task = f"{USERS} users on cached pages during a long job, 95th percentile"
             yield Result(task, busy, "No job", quiet, 1 / 3, megabytes())
-
-
-@contextmanager
-def _server(source: Path) -> Iterator[tuple[psutil.Process, int]]:
-    with subprocess.Popen([sys.executable, "-m", "cli", source, "--port", "0"], stdout=subprocess.PIPE) as server:
-        try:
-            yield psutil.Process(server.pid), int(re.search(rb"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
-        finally:
-            server.terminate()
-
-
-@contextmanager
-def _memory_of(server: psutil.Process) -> Iterator[Callable[[], float]]:
-    samples = [0]
-
-    def sample() -> None:
-        with suppress(psutil.Error):
-            samples.append(sum(each.memory_full_info().pss for each in [server, *server.children(recursive=True)]))
-
-    with _repeatedly(sample):
-        yield lambda: max(samples) / 2**20
-
-
-@contextmanager
-def _repeatedly(action: Callable[[], object]) -> Iterator[None]:
-    done = threading.Event()
-
-    def repeat() -> None:
-        while not done.wait(0.5):
-            action()
-
-    with ThreadPoolExecutor(1) as thread:
-        repeating = thread.submit(repeat)
-        try:
-            yield
-        finally:
-            done.set()
-        repeating.result()
 
 
 def _open(page: Page, address: str) -> None:
@@ -133,7 +91,7 @@ def _long_job(source: Path) -> Iterator[None]:
 
     while not (state := poll()).share:
         time.sleep(0.2)
-    with _repeatedly(poll):
+    with repeatedly(poll):
         yield
     cancel(state.key)
     runners.leave()
