@@ -69,5 +69,9 @@ def _on_events(events: pd.DataFrame, is_followed: bool) -> str:
     if events.empty:
         return "No event was recorded." if is_followed else "There was no follow-up for events."
     named = [row for row in records(events) if not row["implied"]]
-    dated = [f"{wording.in_sentence(row['label'])} (year {wording.number(row['years'])})" for row in named]
+    dated = [f"{wording.in_sentence(row['label'])} ({_when(row['years'])})" for row in named]
     return f"Events: {wording.listing(dated)}."
+
+
+def _when(years: float) -> str:
+    return f"year {wording.number(years)}" if years > 0 else "at entry"

@@ -54,6 +54,6 @@ def events_of(study: Study, position: int) -> pd.DataFrame:
 
 def _implies(event: Event, wider: Event) -> bool:
     """Whoever had the one had the other by then, in too many cases for that to be chance."""
-    cases = np.flatnonzero(event.status == HAPPENED)
+    cases = np.flatnonzero(event.incident)
     by_then = (wider.status[cases] == HAPPENED) & (wider.time[cases] <= event.time[cases])
     return len(cases) >= FEWEST_TO_IMPLY and bool(by_then.all())
