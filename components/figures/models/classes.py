@@ -16,6 +16,8 @@ MEASURES = {"precision": "Precision", "recall": "Recall", "f": "F"}
 MOST_CLASSES = 8
 _CHANCE = {"symbol": "line-ns", "line": {"width": 2.5, "color": INK}}
 _ABOVE, _BELOW = 52, 28
+_PALE = (SEQUENTIAL[0], (1, "#7fadcc"))
+"""Light enough for dark figures on every cell."""
 
 
 def class_bars(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
@@ -112,9 +114,9 @@ def matrix(counts: np.ndarray, labels: list[str]) -> tuple[go.Heatmap, dict[str,
         z=shares,
         text=[[wording.number(count, digits) for count in row] for row in counts],
         texttemplate="%{text}",
-        textfont={"size": 14},
+        textfont={"size": 14, "color": INK},
         hovertemplate="%{z:.0%} of the row<extra></extra>",
-        **{"colorscale": SEQUENTIAL, "zmin": 0, "zmax": 1, "showscale": False, "xgap": 3, "ygap": 3},
+        **{"colorscale": _PALE, "zmin": 0, "zmax": 1, "showscale": False, "xgap": 3, "ygap": 3},
     )
     across = {
         "tickvals": list(range(len(labels))),

@@ -47,10 +47,13 @@ def risk_alone(answer: Answer, _: Options) -> go.Figure:
     """For a slide. Of two classes only the focus is drawn."""
     table, people = answer.tables["classes"], answer.provenance.people
     table = table[table["class"] == answer.facts["focus"]] if len(table) == 2 else table
-    alike = {"error_x": whiskers(table["risk"], table["risk_low"], table["risk_high"]), "marker_color": FOCUS}
+    alike = {
+        "error_x": whiskers(table["risk"], table["risk_low"], table["risk_high"]),
+        "marker_color": faded(FOCUS, 0.75),
+    }
     sides = (
         (f"{wording.capitalised(people)} judged like this case (n = {table['peers'].iloc[0]:,})", "risk", alike),
-        (f"All {people}", "base_rate", {"marker_color": OTHERS}),
+        (f"All {people}", "base_rate", {"marker_color": faded(OTHERS, 0.75)}),
     )
     bars = [
         go.Bar(
@@ -60,6 +63,7 @@ def risk_alone(answer: Answer, _: Options) -> go.Figure:
             orientation="h",
             text=[wording.percent(each, 1) for each in table[column]],
             insidetextanchor="start",
+            textfont={"color": INK, "size": 18, "weight": 600},
             hoverinfo="skip",
             **look,
         )

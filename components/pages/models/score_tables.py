@@ -146,6 +146,7 @@ SELECTION = Table(
         Column("chi_squared", "Mean χ²", "number"),
         Column("median_p", "Median p, unadjusted", "p"),
     ],
-    hint="Each fold ranks the variables on its own training patients, and fits Naive Bayes to the first three that "
-    "don't repeat each other.",
+    hint="The model is built several times, each on a part of the patients (a fold), and tested on the rest. Each fold "
+    "ranks the variables by χ², a measure of their link with the outcome, and fits Naive Bayes to the first three "
+    "that don't repeat each other.",
 )

@@ -62,13 +62,15 @@ def _quality(answer: Answer, _: Options) -> str:
     )
 
 
+def _opening(part: str) -> str:
+    """The visits owe nothing to the model, so it is scrolled out of their way."""
+    return go(settings={f"{NAME}.show": part}, reveal=CASE if part == "visits" else None)
+
+
 def _patient_part(shown: Shown) -> html.Div:
     parts = {name: title for name, title in PARTS.items() if name != "visits" or shown.study.measurements}
     part = shown.options["show"] if shown.options["show"] in parts else "why"
-    tabs = [
-        button(title, go(settings={f"{NAME}.show": name}), "part", **aria(pressed=name == part))
-        for name, title in parts.items()
-    ]
+    tabs = [button(title, _opening(name), "part", **aria(pressed=name == part)) for name, title in parts.items()]
     choice = {name: shown.answer.provenance.question.get(name) for name in ModelChoice.model_fields}
     patient = embed(PATIENT, **choice, parts=[part], learn_from=shown.options["learn_from"])
     return html.Div([html.Nav(tabs, className="tabs patient-tabs", **aria(label="Views")), patient])
