@@ -9,6 +9,10 @@ from analytics.study import ALL
 from analytics.workspace.findings import Finding
 from components.report.deck import Entry
 
+_CLASS_SCORES = (
+    "Precision is how many of those flagged are cases, recall how many cases are flagged, and F joins the two."
+)
+
 
 def tour_title(source: str) -> str:
     return f"A tour of {open_study(source).about.title}"
@@ -37,8 +41,8 @@ def tour(source: str) -> list[Entry]:
     ]
     predictions = [
         slide("rules", "rules", "A rule is confirmed only if it stands after allowing for every rule tried.", largest),
-        slide("scores", "skill", "Every score comes from patients that the learner had not seen.", largest),
-        slide("scores", "classes", "A bar means nothing unless it clears its mark for chance.", largest, only="yes"),
+        slide("scores", "skill", "AUC is how often a case is ranked above a non-case, in unseen patients.", largest),
+        slide("scores", "classes", _CLASS_SCORES, largest, only="yes"),
     ]
     note = "A made-up case, for research and not diagnosis: the risk of those judged alike, beside everyone's."
     case = replace(slide("private-case", "verdict", note, **_case(study)), by_group=False)

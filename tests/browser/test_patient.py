@@ -128,3 +128,11 @@ def test_the_form_and_the_patient_outlive_a_change_of_tab_or_group(dashboard):
         dashboard.settle()
         expect(page.get_by_role("slider")).to_be_visible()
         expect(card(page, "record").locator(".place")).to_contain_text("1 of ")
+
+
+def test_on_a_tablet_the_visits_come_into_sight_with_the_stepper(dashboard_of):
+    dashboard = dashboard_of(width=820, height=1100)
+    dashboard.open("/patient").get_by_role("button", name="Visits", exact=True).click()
+    page = dashboard.settle()
+    expect(page.locator("[data-view=visits] .drawing")).to_be_in_viewport(ratio=0.6)
+    expect(page.locator(".stepper")).to_be_in_viewport(ratio=1)

@@ -186,7 +186,8 @@ CARDS = [
             Toggle("neighbours", "Map the nearest", {n: str(n) for n in (10, 25, 50, 100)}),
             Toggle("magnify", "Magnify", MAGNIFICATIONS),
         ],
-        hint="The map is fitted to the patients on it. Click a point to open that patient.",
+        hint="Stress is how far the flat map distorts their distances: 0 is not at all. For an event, the risk allows "
+        "for those lost early, so it can differ from the plain share. Click a point to open that patient.",
     ),
     Drawing(name="votes", title="How do other models vote?", table="votes", sentence=_fact("votes"), draw=vote_bars),
     Table(
