@@ -31,7 +31,7 @@ def blurred(sample: Sample, table: Table, cuts: list[list[float]], rng: np.rando
 
 
 def _spread_within_classes(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each column's standard deviation, estimated from the mean distance to the class's mean."""
+    """For each value, the standard deviation in its column and class, estimated from the mean distance to the mean."""
     frame = pd.DataFrame(values)
-    distance = (frame - frame.groupby(labels).transform("mean")).abs().mean()
+    distance = (frame - frame.groupby(labels).transform("mean")).abs().groupby(labels).transform("mean")
     return np.nan_to_num(distance.to_numpy() * np.sqrt(np.pi / 2), posinf=0)

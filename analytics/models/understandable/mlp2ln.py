@@ -38,7 +38,8 @@ def grow(sample: Sample, rng: np.random.Generator) -> Iterator[Network]:
     """Every network tried. The best grows on until a new unit mends only isolated cases, and is then thinned."""
     network = Network((), sample.usual)
     for _ in range(MOST_UNITS):
-        price = chance(network.errors(sample), sample.copies)
+        # A low price lets the network overshoot, so that thinning has something to choose from.
+        price = chance(network.errors(sample), sample.copies) / 2
         gains = {outcome: network.gains(outcome, sample) for outcome in range(len(sample.class_weights))}
         neediest = sorted(gains, key=lambda outcome: -gains[outcome].clip(0).sum())[:CLASSES_TRIED]
         best, most = network, 0.0
