@@ -26,6 +26,10 @@ def views(page):
 
 def faults(page):
     page.evaluate("document.querySelectorAll('details.expert').forEach((each) => (each.open = true))")
+    # A grid fills in after its panel has settled, and an empty one breaks the rules for rows.
+    for grid in page.locator(".grid:visible").all():
+        grid.scroll_into_view_if_needed()
+        grid.locator(".ag-header-cell").first.wait_for()
     violations = AXE.run(page).response["violations"]
     found = [
         f"{each['id']}: {each['nodes'][0]['html'][:200]}"
