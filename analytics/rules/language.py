@@ -91,13 +91,10 @@ class _Reader:
     def language(self) -> Language:
         question = self.question
         right = self.side("consequent") or self.expand([self.study.default_outcome])
-        left = self.side("antecedent") or [
-            name
-            for name in self.study.predictors()
-            if name not in right + self.side("condition")
-            and len(self.study.variables[name].categories) <= MOST_CATEGORIES_UNASKED
-        ]
         condition = self.side("condition")
+        others = [name for name in self.study.predictors() if name not in right + condition]
+        coarse = [name for name in others if len(self.study.variables[name].categories) <= MOST_CATEGORIES_UNASKED]
+        left = self.side("antecedent") or coarse or others
         family = self.families([*left, *condition, *right])
         leaks = {target: self.leaking([*left, *condition], target) for target in right}
         max_size = question.max_size or question.max_length + question.max_consequent

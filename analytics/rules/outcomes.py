@@ -33,9 +33,10 @@ class TimedOutcome:
     def left_out(self) -> dict[str, np.ndarray]:
         """Those whose outcome is unknown, by reason."""
         event = self.event
+        start = f"year {event.start:g}"
         return {
-            "had the event before follow-up began": event.prevalent,
-            "had no follow-up": ~event.at_risk & ~event.prevalent,
+            f"had the event {f'by {start}' if event.start else 'before follow-up began'}": event.prevalent,
+            f"had no follow-up{f' after {start}' if event.start else ''}": ~event.at_risk & ~event.prevalent,
             f"had under {wording.years(self.horizon)} of follow-up": event.at_risk & event.within(self.horizon).isna(),
         }
 

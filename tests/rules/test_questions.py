@@ -197,3 +197,10 @@ def test_a_table_of_numbers_has_a_contrast_to_open_on():
     )
     notes = analytics.ask(analytics.open_study(table), {"kind": "rule_contrast"}).notes
     assert any("(100 patients) and the rest (100 patients)" in note.text for note in notes)
+
+
+def test_a_table_with_only_fine_categories_is_still_searched():
+    codes = [f"c{i}" for i in range(60)] * 30
+    table = pd.DataFrame({"code": codes, "outcome": ["yes" if code == "c7" else "no" for code in codes]})
+    best = analytics.ask(analytics.open_study(table), {"kind": "rules"}).tables["rules"].iloc[0]
+    assert (best["a"], best["b"], best["c"]) == (30, 0, 0)

@@ -5,6 +5,7 @@ import pytest
 import analytics
 from analytics import Condition, UserError
 from analytics.errors import NotEnoughData
+from analytics.models.understandable.simplicity import _headline
 
 
 @pytest.fixture(scope="module")
@@ -99,3 +100,12 @@ def test_profiles_cover_everyone_and_only_real_patients_are_patient_level(study,
 def test_mistakes_get_a_sentence(study, kind, fields, words):
     with pytest.raises(UserError, match=words):
         ask(study, kind, **fields)
+
+
+@pytest.mark.parametrize(("best", "quoted"), [(0.525, False), (0.56, True)])
+def test_the_luckiest_of_many_lists_is_not_quoted(best, quoted):
+    """Its own 95% interval clears guessing either way."""
+    scores = np.array([0.5, best, *[0.5] * 10])
+    curve = pd.DataFrame({"accuracy": scores, "accuracy_low": scores - 0.02, "limit": range(12)})
+    curve = curve.assign(conditions=curve["limit"], learner="ssv", label="SSV tree")
+    assert ("SSV tree reaches" in _headline({"curve": curve, "others": curve[:0]}, "accuracy")) == quoted

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from analytics import wording
 from analytics.core import Answer, Context, Note
@@ -83,10 +84,16 @@ def _scores(trial: Trial, validation: Validation, said: np.ndarray) -> dict[str,
 
 
 def _headline(tables: dict[str, pd.DataFrame], measure: str) -> str:
-    """Quotes the shortest rules that clear guessing and are within a standard error, half the margin, of the best."""
+    """Quotes the shortest rules that clear guessing and are within a standard error, half the margin, of the best.
+
+    One of many lists would clear guessing by luck, so the margin for that is widened by Bonferroni's rule.
+    """
     curve, others, name = tables["curve"], tables["others"], measure.replace("_", " ")
     score, low = curve[measure], curve[f"{measure}_low"]
-    enough = curve[(score >= (score.max() + low[score.idxmax()]) / 2) & (low > score.iloc[0])]
+    tried = len(curve[curve["conditions"] > 0].drop_duplicates(["learner", "conditions"]))
+    widening = ndtri(0.025 / max(tried, 1)) / ndtri(0.025)
+    clears = score - (score - low) * widening > score.iloc[0]
+    enough = curve[(score >= (score.max() + low[score.idxmax()]) / 2) & clears]
     guessing = wording.percent(score.iloc[0], 1)
     text = f"No rules clearly improve on the {guessing} {name} of guessing"
     if len(enough):
