@@ -2,6 +2,7 @@
 (() => {
   const dash = (window.dash_clientside ??= {});
   const SCOPE = ["study", "group", "where"];
+  const HEAD_START_MS = 60;
   const leftBehind = new Map();
   let root = "/";
   // Addresses end up in logs and histories, so the settings of a "private-" panel live here instead.
@@ -54,9 +55,9 @@
     const target = root + page + (listed.size ? `?${listed}` : "");
     if (target !== location.pathname + location.search) history.pushState(null, "", target);
     document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = false));
-    // Panels that stay on the page ask first, and the rest of the app catches up while the server works.
+    // Panels that stay on the page ask first. A cached answer is then being drawn before the rest of the app wakes.
     const staying = page === from.page && !("tab" in move || "study" in move);
-    if (staying && dash.panels.hurry()) requestAnimationFrame(() => setTimeout(publish));
+    if (staying && dash.panels.hurry()) setTimeout(publish, HEAD_START_MS);
     else publish();
     if (page !== from.page) scrollTo(0, 0);
     if (move.reveal) document.getElementById(`panel-${move.reveal}`)?.scrollIntoView({ behavior: "smooth" });
