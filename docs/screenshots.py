@@ -10,7 +10,7 @@ from tests.browser.conftest import Dashboard, serving
 
 PICTURES = {
     "cohort": "/cohort?tab=events",
-    "trends": "/trends?tab=windows&group=RG",
+    "trends": "/trends?tab=before&group=RG",
     "rules": "/rules?group=RG",
     "models": "/models?group=RG",
     "patient": "/patient?group=RG",

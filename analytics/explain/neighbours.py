@@ -27,8 +27,9 @@ def similar(case: Case, _: Context) -> Answer:
     risk, low, high = (wording.percent(each[at]) for each in observed(case, nearest))
     base = wording.percent(observed(case, case.others)[0][at])
     sentence = (
-        f"Of the {case.study.count(len(table))} most alike, {counts[name]:,} had the outcome “{name}”: a risk of "
-        f"{risk} (95% CI {low} to {high}), against {base} in the whole {case.question.learn_from}. "
+        f"Of the {case.study.count(len(table))} most alike in the whole {case.question.learn_from}, "
+        f"{counts[name]:,} had the outcome “{name}”: a risk of {risk} (95% CI {low} to {high}), "
+        f"against {base} overall. "
         f"The map's stress is {stress:.2f}"
         f"{', so it is only a rough sketch' if stress > 0.2 else ''}."
     )

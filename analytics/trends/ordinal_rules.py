@@ -56,14 +56,15 @@ class OrdinalRules(Question):
         halves = (
             f"Of {study.count(len(study))} with a trend{' and still at risk' if onset else ''} at year "
             f"{years:g}, {found.searched:,} were searched. The list's counts and tests are "
-            f"from the other {found.held_out:,}. A rule examined singly is counted on both halves, which flatters it."
+            f"from the other {found.held_out:,}."
         )
         facts: dict[str, Any] = {"pairs": found.pairs, "candidates": found.candidates, "held_out": found.held_out}
         facts |= {"kept": len(rules), "confirmed": _confirmed(rules), "lower": False, "timed": onset is not None}
+        facts["holdout_seed"] = self.seed
         return Answer(
             {"rules": rules, "related_rules": related},
             headline=_headline(rules, found.candidates, sought_event=onset is not None),
-            notes=(*chosen_afterwards(context), Note(text=halves, level="caution"), Note(text=ASSOCIATION)),
+            notes=(*chosen_afterwards(context), Note(text=halves), Note(text=ASSOCIATION)),
             facts=facts,
         )
 

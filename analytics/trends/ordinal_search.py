@@ -89,7 +89,9 @@ class Found:
 def find_and_validate(
     question: OrdinalRules, study: Study, features: list[str], onset: Condition | None, context: Context
 ) -> Found:
-    train, test = (study.take(rows(study, question.seed)) for rows in (half, held_out))
+    # The whole subgroup is halved, as it is for a rule examined singly, so that both hold the same patients out.
+    halves = (context.study.patients.index[rows(context.study, question.seed)] for rows in (half, held_out))
+    train, test = (study.take(study.patients.index.isin(each)) for each in halves)
     attributes = [Attribute.of(train, name, bins=question.bins) for name in features]
     pairs = _pairs(question, train, [each for each in attributes if len(each.categories) > 1], onset)
     candidates: dict[Candidate, None] = {}

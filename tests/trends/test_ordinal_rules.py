@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analytics import NotEnoughData, UserError, ask
+from analytics import NotEnoughData, UserError, ask, open_study
+from analytics.rules.validation import held_out
 from analytics.trends.regions import boxes, expected, inclination, raised_regions
 
 
@@ -52,7 +53,7 @@ def test_a_planted_slope_is_confirmed_on_held_out_patients(cohort_of, screen):
     best = answer.tables["rules"].iloc[0]
     assert best["antecedent_where"].startswith("`gradient(x0, 5)` >=")
     assert (best["consequent_where"], best["evidence"]) == ('`within(onset, 10, 5)` == "yes"', "confirmed")
-    assert best[["a", "b", "c", "d"]].sum() == (study.event("onset").time > 5).sum() // 2
+    assert best[["a", "b", "c", "d"]].sum() == (study.event("onset").time > 5)[held_out(study, 0)].sum()
 
 
 def test_noise_is_found_but_seldom_confirmed(cohort_of):
@@ -75,3 +76,12 @@ def test_too_few_patients_and_too_large_a_search_are_refused(cohort_of, simulate
         rules(cohort_of(0, patients=30))
     with pytest.raises(UserError, match="pairs of sums"):
         rules(simulated, aggregates=["mean", "sd", "gradient"], max_length=3, consequent_length=3)
+
+
+def test_a_rule_examined_singly_has_the_lists_held_out_counts():
+    study = open_study("simulated")
+    listed = ask(study, {"kind": "ordinal_rules", "variables": ["systolic", "bmi"], "consequent": "event"}, "RG")
+    rule = listed.tables["rules"].iloc[0]
+    sides = {side: rule[f"{side}_where"] for side in ("antecedent", "consequent")}
+    single = ask(study, {"kind": "rule", **sides, "holdout_seed": listed.facts["holdout_seed"]}, "RG")
+    assert single.tables["rules"].iloc[0][list("abcd")].tolist() == rule[list("abcd")].tolist()

@@ -82,11 +82,7 @@ def selected_rule(shown: Shown) -> Any:
     if rules is None or rules.empty:
         return None
     facts = shown.answer.facts
-    panel = embed(SELECTED, **rule_fields(rules.iloc[0]), lower=facts["lower"], holdout_seed=facts.get("holdout_seed"))
-    if "train_confidence" in rules and "holdout_seed" not in facts:
-        both = "The cards below count both halves, so they can flatter a rule. Quote the held-out figures in the list."
-        return html.Div([message(both, "caution"), panel])
-    return panel
+    return embed(SELECTED, **rule_fields(rules.iloc[0]), lower=facts["lower"], holdout_seed=facts.get("holdout_seed"))
 
 
 def _toggle(label: str, name: str) -> html.Button:
