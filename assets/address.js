@@ -60,7 +60,7 @@
     if (staying && dash.panels.hurry()) setTimeout(publish, HEAD_START_MS);
     else publish();
     if (page !== from.page) scrollTo(0, 0);
-    if (move.reveal) document.getElementById(`panel-${move.reveal}`)?.scrollIntoView({ behavior: "smooth" });
+    if (move.reveal) document.getElementById(`panel-${move.reveal}`)?.scrollIntoView({ behavior: "instant" });
   }
 
   dash.address = {
