@@ -105,11 +105,13 @@ def test_blurred_copies_keep_each_patients_weight_class_categories_and_gaps():
     assert (copies[0] == sample.levels[0]).all(axis=1).tolist() == [True, False, False, False] * 2
 
 
-@pytest.mark.parametrize(("mended", "broken", "price"), [(0, 0, 0), (5, 4, 0), (12, 4, 2), (0, 9, 0)])
-def test_a_shorter_list_needs_more_than_a_standard_error(mended, broken, price):
+@pytest.mark.parametrize(
+    ("mended", "broken", "prices"), [(0, 0, [0, 3]), (5, 4, [0, 2]), (12, 4, [2, 2]), (0, 9, [0, 3])]
+)
+def test_a_shorter_list_needs_a_standard_error_unless_classes_weigh_equally(mended, broken, prices):
     errors = np.tile(np.arange(100) < 30, (4, 1)).astype(float)
     errors[2, :mended], errors[2, 30 : 30 + broken] = 0, 1
-    assert best_price(errors) == price
+    assert [best_price(errors, balanced=each) for each in (False, True)] == prices
 
 
 def test_separability_on_iris_is_as_published():

@@ -77,7 +77,7 @@ class RuleLearner(Learner):
         noisy = blurred(sample, searched[0], self.cuts_, rng)
         self._keep(shortlist := self._shortlist(noisy))
         if self.max_conditions is None:
-            price = best_price(self._held_out_errors(sample, noisy, searched[1]))
+            price = best_price(self._held_out_errors(sample, noisy, searched[1]), balanced=self.balanced)
             self.limit_ = length(best_at_each_price(shortlist, noisy)[price])
         else:
             self.limit_ = self.max_conditions

@@ -4,7 +4,7 @@ import numpy as np
 
 from analytics.models.understandable.clauses import Clauses, length, mistakes
 from analytics.models.understandable.sample import Sample
-from analytics.models.understandable.tuning import spread
+from analytics.models.understandable.tuning import TIE, spread
 
 PRICES = (1 / 3, 2 / 3, 4 / 3, np.inf)
 """What a condition must save, in standard deviations of the count of errors."""
@@ -25,11 +25,15 @@ def best_at_each_price(shortlist: list[Clauses], sample: Sample) -> list[Clauses
     return [*(shortlist[(deviations + price * lengths).argmin()] for price in PRICES[:-1]), shortlist[0]]
 
 
-def best_price(errors: np.ndarray) -> int:
+def best_price(errors: np.ndarray, *, balanced: bool) -> int:
     """The position in PRICES that these held-out errors favour.
 
     Cross-validation of a few hundred patients is too noisy to be followed blindly, so the lowest price stands unless a
-    higher one, and so a shorter list, is better by more than a paired standard error.
+    higher one, and so a shorter list, is better by more than a paired standard error. Where classes weigh equally,
+    a needless rule costs no accuracy and such proof never comes, so the highest price with the fewest errors is taken.
     """
+    if balanced:
+        totals = errors.sum(axis=1)
+        return int(np.flatnonzero(totals <= totals.min() + TIE)[-1])
     at_worst = [excess.sum() + spread(excess) for excess in errors - errors[0]]
     return int(np.argmin(at_worst))
