@@ -122,7 +122,7 @@ def test_mistakes_get_a_sentence(simulated, fields, where, error, words):
 
 
 def test_on_three_arteries_trees_give_few_short_rules_and_small_leaves(real_data):
-    study = analytics.open_study(pd.read_excel(real_data / "z-alizadeh-sani.xlsx", engine="calamine"))
+    study = analytics.open_study(pd.read_excel(real_data / "z-alizadeh-sani.xlsx", engine="openpyxl"))
     answer = ask(study, targets=["LAD", "LCX", "RCA"], without="Cath", max_length=2)
     table = answer.tables["comparison"].set_index("method")
     assert answer.facts["min_confidence"] == 0.7

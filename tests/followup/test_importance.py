@@ -108,7 +108,7 @@ def test_the_planted_conjunction_leads_and_hindsight_stays_out(simulated):
 
 
 def test_wall_motion_and_valves_predict_the_ejection_fraction(real_data):
-    answer = ask(pd.read_excel(real_data / "z-alizadeh-sani.xlsx", engine="calamine"), target="EF-TTE")
+    answer = ask(pd.read_excel(real_data / "z-alizadeh-sani.xlsx", engine="openpyxl"), target="EF-TTE")
     assert {"Region RWMA", "VHD"} <= set(answer.tables["importance"]["variable"][:4])
     assert answer.tables["scores"]["beats_guessing"].all()
 
