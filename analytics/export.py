@@ -1,9 +1,11 @@
 """Tables as files that a spreadsheet opens safely."""
 
+import codecs
 import io
 from typing import Any
 
 import pandas as pd
+import pyarrow.csv
 
 from analytics.core import Answer, Provenance
 from analytics.errors import UserError
@@ -21,8 +23,12 @@ def csv_bytes(table: pd.DataFrame, provenance: Provenance | None = None, *, for_
     texts = table.select_dtypes(["object", "string", "category"])
     table = table.assign(**{name: _as_text(column) for name, column in texts.items()})
     table.columns = _as_text(pd.Series(table.columns))
+    file = io.BytesIO()
     # The byte order mark is what makes Excel read signs such as ≥ correctly, but it trips up scripts.
-    return table.to_csv(index=False).encode("utf-8-sig" if for_excel else "utf-8")
+    file.write(codecs.BOM_UTF8 if for_excel else b"")
+    # Arrow writes numbers many times faster than pandas does.
+    pyarrow.csv.write_csv(pyarrow.Table.from_pandas(table, preserve_index=False), file)
+    return file.getvalue()
 
 
 def xlsx_bytes(table: pd.DataFrame, answer: Answer, shown: pd.DataFrame | None = None, rows_in_all: int = 0) -> bytes:
