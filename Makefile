@@ -8,7 +8,7 @@ run: .venv/.run
 
 test: .venv/.test
 	command -v chromium >/dev/null || $(BIN)/playwright install --with-deps --only-shell chromium
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.test
 	$(BIN)/ruff check .

@@ -9,7 +9,11 @@ from components.pages.patient.model import NAME, PARTS
 
 # One quick learner draws the same cards as six.
 QUICK = {f"{panel}.learners": ["naive_bayes"] for panel in ("scores", "groups", "map", "subsets", "future", "death")}
-QUICK |= {"short.predictors": ["age", "systolic"], "short.learners": ["ssv"], "simplicity.learners": ["ssv", "logistic"]}
+QUICK |= {
+    "short.predictors": ["age", "systolic"],
+    "short.learners": ["ssv"],
+    "simplicity.learners": ["ssv", "logistic"],
+}
 AXE = Axe()
 
 
