@@ -36,7 +36,8 @@ def run(
     answer = analytics.ask(analytics.open_study(study), asked, group, where=where or (), cache=cache)
     _write(answer, out)
     source = answer.provenance
-    typer.echo(f"{source.study}{' (simulated data)' * source.simulated} · {source.subgroup} · n = {source.patients:,}")
+    size = f"{source.patients:,} in the subgroup, before any exclusions"
+    typer.echo(f"{source.study}{' (simulated data)' * source.simulated} · {source.subgroup} · {size}")
     typer.echo(answer.headline)
     for note in answer.notes:
         if note.level == "caution":

@@ -61,6 +61,8 @@ class Slide(_Stored):
     notes: tuple[str, ...]
     caption: str = ""
     """How to read the exhibit."""
+    analysed: tuple[int, ...] = ()
+    """The fewest and the most patients behind the exhibit's figures, where the answer says."""
     provenance: Provenance
     exhibit: Exhibit | None
     """Drawn without any patient's own values; None if it can't be."""
