@@ -22,10 +22,11 @@ SIMULATED = (
     "For the real STULONG cohort, run “cohortlens fetch stulong” or use the Data page."
 )
 REPEATED = (
-    "An identifier that was already seen comes again in {}. Folds and held-out halves keep a person's rows "
-    "together, and a rule is confirmed only if it also holds on each person's first row. Other counts and tests "
-    "take each row as a patient, so intervals may be too narrow."
+    "An identifier that was already seen comes again in {}. Counts are of rows, and p-values and intervals rest on "
+    "each person's first row. The exception is a model's scores: a person's rows share a fold, but each row is "
+    "scored, so their intervals may be too narrow."
 )
+ONE_ROW_EACH = "Some people have several rows. Each counts once here, by their first in the subgroup."
 
 log = logging.getLogger(__name__)
 
@@ -73,6 +74,7 @@ class Answerer:
 
     def _compute(self, question: Question, subgroup: Subgroup) -> Answer:
         cohort = with_recipes(self.study, question, subgroup)
+        cohort = subgroup.one_row_each(cohort) if question.one_row_each else cohort
         has_reported = False
 
         def progress(share: float, doing: str = "", so_far: Answer | None = None) -> None:
@@ -118,6 +120,8 @@ class Answerer:
             notes.append(Note(text=f"Events are counted from year {landmark:g}, among those still at risk then."))
         if repeats := context.study.repeated_rows:
             notes.append(Note(text=REPEATED.format(wording.count(repeats, "row")), level="caution"))
+        if question.one_row_each and self.study.repeated_rows:
+            notes.append(Note(text=ONE_ROW_EACH, level="caution"))
         if about.simulated:
             notes.append(Note(text=SIMULATED, level="caution"))
         return replace(answer, provenance=provenance, notes=tuple(dict.fromkeys(notes)), cached=False)

@@ -32,12 +32,13 @@ class Baseline(Question):
         variables = [study.variables[name] for name in key_variables(study, self.variables)]
         if sum(len(variable.categories) + 1 for variable in variables) > MOST_ROWS:
             raise UserError(f"A baseline table holds at most {MOST_ROWS:,} rows. Choose fewer variables.")
-        values, tests = [], []
+        values, tests, independent = [], [], comparison.once_each(study)
         for variable in variables:
-            samples = {name: study.patients[variable.name][members] for name, members in comparison.sets.items()}
-            values += [row for name, sample in samples.items() for row in _describe(variable, name, sample)]
+            column = study.patients[variable.name]
+            for name, members in comparison.sets.items():
+                values += _describe(variable, name, column[members])
             circular = comparison.is_circular(study, variable.name)
-            tests.append({**_compare(variable, list(samples.values())), "defines_the_sets": circular})
+            tests.append({**_compare(variable, [column[each] for each in independent]), "defines_the_sets": circular})
         differences = pd.DataFrame(tests)
         differences["p_adjusted"] = holm(differences["p"])
         table = pd.DataFrame(values, columns=_COLUMNS).merge(differences, on="variable")

@@ -28,6 +28,14 @@ class Comparison:
     def cautions(self) -> tuple[Note, ...]:
         return (Note(text=self.beyond, level="caution"),) if self.beyond else ()
 
+    def once_each(self, study: Study) -> list[np.ndarray]:
+        """The sets for a test: a person with several rows is in one of them, by their first that is compared."""
+        if study.persons is None:
+            return list(self.sets.values())
+        first = np.any(list(self.sets.values()), axis=0)
+        first[first] = study.take(first).first_rows
+        return [members & first for members in self.sets.values()]
+
     def is_circular(self, study: Study, name: str) -> bool:
         """Whether the variable went into making the sets, so that a difference in it is no finding."""
         return any(study.share_an_ingredient(name, source) for source in self.defined_by)

@@ -22,6 +22,7 @@ _IN_WORDS = {REST: "everyone else", "Subgroup": "the subgroup"}
 class Survival(Question):
     kind = "survival"
     quick = True
+    one_row_each = True
 
     event: str | None = None
     compare: str = "auto"

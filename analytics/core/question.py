@@ -26,6 +26,8 @@ class Question(BaseModel, ABC):
     """Takes a fraction of a second on a few thousand patients, so a page need not start a job for it."""
     private: ClassVar[bool] = False
     """Names a patient or holds typed values, so neither it nor its answer is ever written to disk."""
+    one_row_each: ClassVar[bool] = False
+    """All its figures need independent rows, so where an identifier repeats it is given one row for each person."""
 
     @abstractmethod
     def answer(self, context: Context) -> Answer: ...

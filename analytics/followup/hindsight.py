@@ -5,6 +5,7 @@ from analytics.core import Context, Note, Question
 
 class FollowUpTest(Question):
     quick = True
+    one_row_each = True
 
     planned: bool = False
     """The test was chosen before anyone looked at these patients. Nothing in the data can show that, so it is asked."""

@@ -96,6 +96,7 @@ class Importance(Question):
     """Ranks predictors of a class, a number or an event in two unrelated ways."""
 
     kind = "importance"
+    one_row_each = True
 
     target: str = ""
     predictors: Names = ()

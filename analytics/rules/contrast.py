@@ -17,7 +17,7 @@ from analytics.rules.evidence import LOG_ALPHA, layer_factors, ranking
 from analytics.rules.fisher import log_fisher
 from analytics.rules.language import language_of
 from analytics.rules.layout import Layout, batches, recount
-from analytics.rules.pairs import Pair, pair_of
+from analytics.rules.pairs import pair_of
 from analytics.rules.quantifiers import QUANTIFIERS, Fourfold, fewest_patients
 from analytics.rules.risks import Risk, contrasts, follow, most_rules, timed_outcomes
 from analytics.rules.search import Funnel, Job, search
@@ -84,9 +84,15 @@ def contrast(question: RuleContrast, context: Context) -> Answer:
 
     groups = batches(vocabulary)
     found, funnel = search(map(job, groups), len(groups), context)
-    columns = _measures(vocabulary, space, found, pair)
+    one, other = found.tables, recount(vocabulary, found, pair.members[1]).tables
+    columns = {f"{cell}_first": counts for cell, counts in one._asdict().items()}
+    columns |= {f"{cell}_second": counts for cell, counts in other._asdict().items()}
+    tested = pair.members
     if pair.study.repeated_rows:
-        columns["p_adjusted"] = np.maximum(columns["p_adjusted"], _on_first_rows(vocabulary, space, found, pair))
+        tested = [members & pair.study.first_rows for members in tested]
+        one, other = (recount(vocabulary, found, members).tables for members in tested)
+        found = replace(found, log_p=_two_sided(Fourfold(one.a, one.b, other.a, other.b)))
+    columns |= _estimates(vocabulary, space, found, tested, one, other)
     order = np.argsort(ranking(found.log_p, columns["p_adjusted"] <= ALPHA, space.size(found)), kind="stable")
     found, columns = found.take(order), {name: column[order] for name, column in columns.items()}
     table = rule_table(vocabulary, found, {**columns, "cover": covers(vocabulary, found)})
@@ -98,12 +104,14 @@ def contrast(question: RuleContrast, context: Context) -> Answer:
     return Answer({"contrasts": table}, headline, notes, facts, across_groups=pair.across_groups)
 
 
-def _measures(vocabulary: Vocabulary, space: Space, found: Found, pair: Pair) -> dict[str, np.ndarray]:
-    one, other = found.tables, recount(vocabulary, found, pair.members[1]).tables
+def _estimates(
+    vocabulary: Vocabulary, space: Space, found: Found, members: list[np.ndarray], one: Fourfold, other: Fourfold
+) -> dict[str, np.ndarray]:
+    """The risks and tests, from each group's members and their four-fold tables."""
 
     def in_each_group(layout: Layout, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         inside = layout.members(terms, len(vocabulary.study))
-        return inside & pair.members[0], inside & pair.members[1]
+        return inside & members[0], inside & members[1]
 
     risks = Risk.of_counts(one.a, one.b), Risk.of_counts(other.a, other.b)
     z = follow(vocabulary, found, in_each_group, risks)
@@ -113,8 +121,6 @@ def _measures(vocabulary: Vocabulary, space: Space, found: Found, pair: Pair) ->
     timed = np.isin(found.consequent, list(timed_outcomes(vocabulary)))
     largest = np.where(timed, np.maximum(p, np.nan_to_num(p_logrank, nan=1)), p)
     return {
-        **{f"{cell}_first": counts for cell, counts in one._asdict().items()},
-        **{f"{cell}_second": counts for cell, counts in other._asdict().items()},
         **risks[0].columns("risk_first"),
         **risks[1].columns("risk_second"),
         **contrasts(*risks),
@@ -123,14 +129,6 @@ def _measures(vocabulary: Vocabulary, space: Space, found: Found, pair: Pair) ->
         "p_adjusted": np.minimum(largest * layer_factors(space.layers).take(space.size(found)), 1),
         "p_interaction": _woolf(one, other),
     }
-
-
-def _on_first_rows(vocabulary: Vocabulary, space: Space, found: Found, pair: Pair) -> np.ndarray:
-    """The adjusted p on one row a person, since the tests take rows to be independent."""
-    pair = replace(pair, members=[members & pair.study.first_rows for members in pair.members])
-    one, other = (recount(vocabulary, found, members) for members in pair.members)
-    log_p = _two_sided(Fourfold(one.tables.a, one.tables.b, other.tables.a, other.tables.b))
-    return _measures(vocabulary, space, replace(one, log_p=log_p), pair)["p_adjusted"]
 
 
 def _woolf(one: Fourfold, other: Fourfold) -> np.ndarray:

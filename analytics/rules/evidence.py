@@ -28,10 +28,13 @@ class Sieve:
     layout: Layout
     narrower: np.ndarray | None
     """Given when only productive rules are wanted."""
+    recounts: bool = False
+    """The tests' layout seats other rows than the search's did."""
 
     def __call__(self, found: Found, funnel: Funnel) -> Found:
         lower = self.question.lower
         found = quantified(found, self.question, funnel)
+        found = self.layout.count(found) if self.recounts else found
         found = replace(found, log_p=log_fisher(found.tables, lower))
         strength = found.log_p
         if self.narrower is not None:

@@ -32,14 +32,15 @@ def grade_rules(
     With `productive`, each literal must pass too. `lower` tests for a rarer consequent.
     """
     vocabulary, found = _encode(study, rules)
-    found = retest(vocabulary, found, productive, lower, None)
+    tested = study.once_each()
+    found = retest(vocabulary, found, productive, lower, tested)
 
     def adjust(p: np.ndarray) -> np.ndarray:
         if not confirmable:
             return np.full(len(p), np.nan)
         return holm(p) if tried is None else p * float(tried)
 
-    columns = measures(vocabulary, found, Grading(adjust, lower))
+    columns = measures(vocabulary, found, Grading(adjust, lower, tested, counts_every_row=bool(study.repeated_rows)))
     table = rule_table(vocabulary, found, {**columns, "cover": np.arange(1, len(found) + 1)})
     return table.replace({"antecedent": {"": "everyone"}, "antecedent_where": {"": str(EVERYONE)}})
 

@@ -15,7 +15,7 @@ from analytics.rules import reporting
 from analytics.rules.covers import covers
 from analytics.rules.evidence import LOG_ALPHA, Sieve, benjamini_yekutieli, layer_factors, ranking, retest
 from analytics.rules.language import language_of
-from analytics.rules.layout import Layout, batches
+from analytics.rules.layout import Layout, batches, recount
 from analytics.rules.literals import attributes_in
 from analytics.rules.quantifiers import fewest_patients
 from analytics.rules.risks import most_rules, timed_outcomes
@@ -51,20 +51,23 @@ def mine(question: Rules, context: Context) -> Answer:
     if question.validation == "repeated":
         extra |= train_and_test(vocabulary, found, question, question.repeats, question.seed, context)
     if test is not None:
-        extra["train_confidence"] = found.tables.a / (found.tables.a + found.tables.b)
+        seen = (recount(vocabulary, found, train) if context.study.repeated_rows else found).tables
+        extra["train_confidence"] = seen.a / (seen.a + seen.b)
         found = retest(vocabulary, found, question.productive, question.lower, test)
 
     context.progress(0.95, "Grading")
     size = space.size(found)
-    grading = Grading(_correction(question, space, size), question.lower, test, extra)
-    columns = measures(vocabulary, found, grading)
-    tested_further = timed_outcomes(vocabulary) or context.study.repeated_rows
-    if test is not None or question.correction != "layered" or tested_further:
+    counts_every_row = test is None and bool(context.study.repeated_rows)
+    tested = context.study.once_each(test)
+    grading = Grading(_correction(question, space, size), question.lower, tested, counts_every_row)
+    columns = measures(vocabulary, found, grading) | extra
+    if test is not None or question.correction != "layered" or timed_outcomes(vocabulary):
         # The search ranked by the layered grade of Fisher's tests, and here that is not the final one.
         order = np.argsort(ranking(found.log_p, columns["p_adjusted"] <= ALPHA, size), kind="stable")
         found, columns = found.take(order), {name: column[order] for name, column in columns.items()}
     columns["cover"] = covers(vocabulary, found) if question.productive else np.arange(1, len(found) + 1)
-    too_rare = _too_rare(question, space, vocabulary, found, train) if question.productive else []
+    searched = context.study.once_each(train)
+    too_rare = _too_rare(question, space, vocabulary, found, searched) if question.productive else []
     return reporting.rules_answer(question, language, rule_table(vocabulary, found, columns), funnel, too_rare)
 
 
@@ -72,10 +75,12 @@ def _search(
     question: Rules, context: Context, space: Space, vocabulary: Vocabulary, patients: np.ndarray | None
 ) -> tuple[Found, Funnel]:
     base, limit = _base(question, vocabulary, patients), most_rules(vocabulary, question.max_rules)
+    repeats, narrower = bool(context.study.repeated_rows), vocabulary.narrower if question.productive else None
 
     def job(batch: list[int]) -> Job:
         layout = Layout.of(vocabulary, batch, patients)
-        sieve = Sieve(question, space, layout, vocabulary.narrower if question.productive else None)
+        tested = Layout.of(vocabulary, batch, context.study.once_each(patients)) if repeats else layout
+        sieve = Sieve(question, space, tested, narrower, recounts=repeats)
         return Job(space, layout, base, question.min_confidence, sieve, limit)
 
     groups = batches(vocabulary)

@@ -51,7 +51,8 @@ def examine(question: OneRule, context: Context) -> Answer:
             f"Nobody in this subgroup, with all of the rule's variables known, meets: {row['antecedent']}."
         )
     parts = grade_rules(study, steps, productive=False, lower=question.lower)
-    odds, odds_notes = odds_ratios(study, *rule, study.expand(question.covariates))
+    people = study.take(study.first_rows)
+    odds, odds_notes = odds_ratios(people, *rule, study.expand(question.covariates))
     tables = {"rules": table, "conditions": parts[["antecedent", *COMPARED]], "odds": odds}
     if groups := _by_group(cohort, context.subgroup, rule, question.lower):
         tables["groups"] = pd.concat(groups, ignore_index=True)[["group", "label", *COMPARED]]
@@ -63,7 +64,7 @@ def examine(question: OneRule, context: Context) -> Answer:
     }
     facts["left_out"] = _left_out(study, row["left_out"], timed)
     notes = [Note(text=facts["left_out"]), *_notes(question, study, rule, timed), *odds_notes]
-    if curves := _curves(context, study, rule, timed):
+    if curves := _curves(context, people, rule):
         tables |= curves.tables
         facts |= {**curves.facts, "curves": curves.headline, "labels": {MET: wording.capitalised(row["antecedent"])}}
     among = "" if question.holdout_seed is None else f", among the {study.count(len(study))} held out"
@@ -116,11 +117,12 @@ def _by_group(cohort: Study, subgroup: Subgroup, rule: Sides, lower: bool) -> li
     ]
 
 
-def _curves(context: Context, study: Study, rule: Sides, timed: TimedOutcome | None) -> Answer | None:
+def _curves(context: Context, study: Study, rule: Sides) -> Answer | None:
     """With and without the rule, among everyone at risk. Its own event, or else the study's main one."""
     if not study.events:
         return None
-    antecedent, _, condition = rule
+    antecedent, consequent, condition = rule
+    timed = TimedOutcome.behind(study, consequent)
     event = timed.event if timed else study.events[main_event(study)]
     codes = Attribute.meeting(study, antecedent).codes
     counted = (Attribute.meeting(study, condition).codes == 1) & (codes >= 0)

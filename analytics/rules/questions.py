@@ -147,7 +147,7 @@ class OneRule(Question):
 
 
 def _once_each(study: Study) -> list[str]:
-    text = "Counts are of rows; the tests were repeated on each person's first row, and the larger p was adjusted."
+    text = "Counts are of rows; risks, intervals and tests rest on each person's first row."
     return [text] if study.repeated_rows else []
 
 

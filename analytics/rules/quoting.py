@@ -18,11 +18,12 @@ def quotable(rules: pd.DataFrame) -> pd.DataFrame:
 
 def _line(rule: Row) -> dict[str, str]:
     percent = partial(wording.percent, digits=1)
+    a, b, c, d = (rule.get(f"{cell}_tested", rule[cell]) for cell in "abcd")
     return {
         "Rule": sentence(rule),
-        "Cases / n": f"{rule['a']:,} / {rule['a'] + rule['b']:,}",
+        "Cases / n": f"{a:,} / {a + b:,}",
         "Risk (95% CI)": estimate(rule, "risk", percent),
-        "Others: cases / n": f"{rule['c']:,} / {rule['c'] + rule['d']:,}",
+        "Others: cases / n": f"{c:,} / {c + d:,}",
         "Others: risk (95% CI)": estimate(rule, "risk_without", percent),
         "Risk ratio (95% CI)": estimate(rule, "ratio", partial(wording.number, digits=2)),
         "Adjusted p": wording.p_value(rule["p_adjusted"], "").removeprefix(" =").strip(),

@@ -34,7 +34,7 @@ def rules_answer(
     facts |= {"holdout_seed": question.seed} if question.validation == "holdout" else {}
     if len(table):
         best = {name: table[name].iloc[0] for name in ("antecedent", "consequent", "condition", "risk", "risk_without")}
-        covered = language.study.count(table["a"].iloc[0] + table["b"].iloc[0])
+        covered = language.study.count(sum(table.get(f"{cell}_tested", table[cell]).iloc[0] for cell in "ab"))
         opening = "The strongest" if facts["confirmed"] else "The best lead"
         headline = (
             f"{_tally(question, facts, table)}. {opening} rests on {covered}: {wording.in_sentence(finding(best))}."

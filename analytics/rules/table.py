@@ -1,7 +1,7 @@
 """The graded rule table."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,7 @@ import pandas as pd
 from scipy import special
 
 from analytics.rules import texts
-from analytics.rules.evidence import retest
-from analytics.rules.layout import Layout, on_layouts
+from analytics.rules.layout import Layout, on_layouts, recount
 from analytics.rules.risks import Risk, contrasts, follow, timed_outcomes
 from analytics.rules.sentences import CONFIRMED, EXPLORATORY
 from analytics.rules.vocabulary import Found, Vocabulary
@@ -23,13 +22,35 @@ class Grading:
     """Adjusts each rule's largest p for all the rules that were tried."""
     lower: bool = False
     patients: np.ndarray | None = None
-    """Those on whom the rules were counted, if not everyone."""
-    extra: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Those on whom the rules were tested, if not everyone."""
+    counts_every_row: bool = False
+    """The four-fold table is to describe all rows, though the risks and tests rest on `patients` alone."""
 
 
 def measures(vocabulary: Vocabulary, found: Found, grading: Grading) -> dict[str, np.ndarray]:
     """Every numeric column."""
-    a, b, c, d = tables = found.tables
+    estimates = _estimates(vocabulary, found, grading)
+    if not grading.counts_every_row:
+        return _counts(vocabulary, found, grading.patients) | estimates
+    tested = {f"{cell}_tested": counts for cell, counts in found.tables._asdict().items()}
+    return _counts(vocabulary, recount(vocabulary, found), None) | tested | estimates
+
+
+def _counts(vocabulary: Vocabulary, found: Found, patients: np.ndarray | None) -> dict[str, np.ndarray]:
+    tables, counted = found.tables, found.tables.n
+    n = len(vocabulary.study) if patients is None else patients.sum()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return {
+            **tables._asdict(),
+            "left_out": n - _all_known(vocabulary, found, counted, patients),
+            "support": tables.a / n,
+            "confidence": tables.a / (tables.a + tables.b),
+            "lift": tables.a * counted / tables.margins,
+        }
+
+
+def _estimates(vocabulary: Vocabulary, found: Found, grading: Grading) -> dict[str, np.ndarray]:
+    a, b, c, d = found.tables
     n = len(vocabulary.study)
     chosen = np.ones(n, bool) if grading.patients is None else grading.patients
 
@@ -45,35 +66,15 @@ def measures(vocabulary: Vocabulary, found: Found, grading: Grading) -> dict[str
     p_logrank = z.copy()
     p_logrank[timed] = special.ndtr(z[timed] if grading.lower else -z[timed])
     largest[timed] = np.maximum(largest[timed], np.nan_to_num(p_logrank[timed], nan=1))
-    once = {}
-    if grading.patients is None and vocabulary.study.repeated_rows:
-        once["p_first_rows"] = _on_first_rows(vocabulary, found, grading.lower)
-        largest = np.maximum(largest, once["p_first_rows"])
-    counted = tables.n
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return {
-            **tables._asdict(),
-            "left_out": chosen.sum() - _all_known(vocabulary, found, counted, grading.patients),
-            "support": a / chosen.sum(),
-            "confidence": a / (a + b),
-            "lift": a * counted / tables.margins,
-            **risks[0].columns("risk"),
-            **risks[1].columns("risk_without"),
-            **contrasts(*risks),
-            "p": p,
-            "p_weakest": p_weakest,
-            "p_logrank": p_logrank,
-            **once,
-            "p_adjusted": np.minimum(grading.adjust(largest), 1),
-            **grading.extra,
-        }
-
-
-def _on_first_rows(vocabulary: Vocabulary, found: Found, lower: bool) -> np.ndarray:
-    """Each rule's largest p on one row a person, since the tests take rows to be independent."""
-    first, productive = vocabulary.study.first_rows, not np.isnan(found.log_weakest).all()
-    again = retest(vocabulary, found, productive, lower, first)
-    return measures(vocabulary, again, Grading(lambda p: p, lower, first))["p_adjusted"]
+    return {
+        **risks[0].columns("risk"),
+        **risks[1].columns("risk_without"),
+        **contrasts(*risks),
+        "p": p,
+        "p_weakest": p_weakest,
+        "p_logrank": p_logrank,
+        "p_adjusted": np.minimum(grading.adjust(largest), 1),
+    }
 
 
 def rule_table(vocabulary: Vocabulary, found: Found, columns: Mapping[str, Any]) -> pd.DataFrame:

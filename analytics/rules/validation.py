@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics.core import Context
-from analytics.rules.evidence import Sieve, retest
+from analytics.rules.evidence import Sieve
 from analytics.rules.layout import Layout, batches, recount
 from analytics.rules.literals import attributes_in
 from analytics.rules.quantifiers import QUANTIFIERS, fewest_patients
@@ -73,8 +73,6 @@ def westfall_young(
     strata = first.astype(np.int64)
     for attribute in attributes:
         strata = pd.factorize(strata * (len(attribute.categories) + 1) + attribute.codes + 1)[0]
-    if not first.all():
-        found = retest(vocabulary, found, False, question.lower, first)
     minima, shuffle = [], Shuffle(question, space, vocabulary, first, strata, seed)
     for minimum in context.map(smallest_log_p, shuffle, range(permutations)):
         minima.append(minimum)

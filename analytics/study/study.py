@@ -70,6 +70,12 @@ class Study:
         """Marks one row for each person."""
         return np.ones(len(self), bool) if self.persons is None else ~pd.Index(self.persons).duplicated()
 
+    def once_each(self, among: np.ndarray | None = None) -> np.ndarray | None:
+        """The rows `among` (None is all) that a test may take as independent: each person's first."""
+        if self.persons is None:
+            return among
+        return self.first_rows if among is None else self.first_rows & among
+
     @property
     def repeated_rows(self) -> int:
         """How many rows belong to a person who already has one."""

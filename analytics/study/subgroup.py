@@ -51,6 +51,14 @@ class Subgroup(BaseModel):
     def select(self, study: Study) -> Study:
         return study if self.is_everyone else study.take(self.members(study))
 
+    def one_row_each(self, study: Study) -> Study:
+        """The whole study with a row for each person: their first in this subgroup, or else their first of all."""
+        if study.persons is None:
+            return study
+        order, kept = np.argsort(~self.members(study), kind="stable"), np.zeros(len(study), dtype=bool)
+        kept[order[np.unique(study.persons[order], return_index=True)[1]]] = True
+        return study.take(kept)
+
     def describe(self, study: Study) -> str:
         name = f"All {study.about.people}" if self.group == ALL else f"{study.group(self.group).label} ({self.group})"
         if self.group != ALL and study.group(self.group).label == self.group:

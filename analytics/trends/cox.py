@@ -22,6 +22,7 @@ MOST_COVARIATES = 100
 class Cox(Question):
     kind = "cox"
     quick = True
+    one_row_each = True
 
     event: str = ""
     covariates: Names = ()

@@ -35,6 +35,7 @@ _SPLIT_COLUMNS = ["patients_yes", "patients_no", "mean_yes", "mean_no", "test", 
 class Discovery(Question):
     kind = "discovery"
     quick = True
+    one_row_each = True
 
     outcome: str = ""
     category: str = ""

@@ -140,14 +140,29 @@ def test_copies_of_a_person_count_as_rows_but_add_no_evidence(planted, question,
     )
     assert set(copied.index[copied["evidence"] == "confirmed"]) == set(once.index[once["evidence"] == "confirmed"])
     assert copied["evidence"].is_monotonic_increasing
-    np.testing.assert_allclose(copied.loc[once.index, "p_adjusted"], once["p_adjusted"])
+    estimates = once.filter(regex="^(p$|p_|risk|ratio|difference)")
+    np.testing.assert_allclose(copied.loc[once.index, estimates.columns], estimates)
     np.testing.assert_array_equal(copied.loc[once.index, columns], 5 * once[columns])
+
+
+def test_a_rule_is_tested_on_each_persons_first_row(planted):
+    frame = planted.patients.assign(id=np.arange(2000) // 4 + 1000)
+    study, first = analytics.open_study(frame), frame.drop_duplicates("id")
+    (d, c), (b, a) = pd.crosstab((first["x1"] == "a") & (first["x4"] == "c"), first["y"]).to_numpy()
+    low, high = proportion.proportion_confint(a, a + b, method="wilson")
+    expected = [stats.fisher_exact([[a, b], [c, d]], alternative="greater").pvalue, a / (a + b), low, high]
+    question = {"kind": "rule", "antecedent": 'x1 == "a" and x4 == "c"', "consequent": 'y == "yes"'}
+    one, searched = analytics.ask(study, question).tables, ask(study, consequent="y", max_length=2).tables
+    for table in (one["rules"], searched["rules"]):
+        assert table.loc[0, ["p", "risk", "risk_low", "risk_high"]].tolist() == pytest.approx(expected, rel=1e-6, abs=0)
+        assert table.loc[0, list("abcd")].sum() == 2000
+    assert one["odds"]["odds_ratio"][0] == pytest.approx(a * d / (b * c))
+    assert searched["quotable"]["Cases / n"][0] == f"{a} / {a + b}"
 
 
 def test_permutations_of_repeated_rows_pass_no_noise():
     found = rules(analytics.open_study(five_times(noise(0, rows=300))), consequent="y", max_length=2, permutations=39)
-    assert found["p"].min() < 1e-5
-    assert found["p_permutation"].min() > 0.05
+    assert len(found) and found["p_permutation"].min() > 0.05
 
 
 @pytest.mark.parametrize("seed", range(5))

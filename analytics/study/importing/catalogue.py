@@ -71,7 +71,7 @@ class Catalogue:
             self.persons = persons
             self.roster.warn(
                 f"“{cells.name}” has duplicate identifiers: {wording.count(repeats, 'row')} with one already seen. "
-                "Each row is counted as a patient of its own."
+                "Each row is counted, but tests and intervals take only a person's first."
             )
 
     def _add_measurement(self, schedule: Schedule, cells: Cells, read: Read) -> None:
