@@ -68,3 +68,20 @@ def test_a_flat_tables_outcome_can_still_be_predicted():
     assert (scores.facts["target"], scores.facts["predictors"]) == ("death", ["age"])
     rules = analytics.ask(study, {"kind": "rules"}).tables["rules"]
     assert len(rules) and not rules["antecedent_where"].str.contains("futime").any()
+
+
+@pytest.mark.parametrize(
+    ("columns", "outcome"),
+    [
+        ("fate colour place", "fate"),
+        ("fate colour size", "fate"),
+        ("colour place fate", "fate"),
+        ("sex fate size", "fate"),
+        ("smoker fate size", "fate"),
+        ("fate diagnosis size", "diagnosis"),
+    ],
+)
+def test_the_outcome_is_sought_at_either_end(columns, outcome):
+    values = {"place": list("abcdefg") * 4, "size": range(100, 128), "colour": list("rgbw") * 7}
+    table = pd.DataFrame({name: values.get(name, ["no", "yes"] * 14) for name in columns.split()})
+    assert analytics.open_study(table).default_outcome == outcome
