@@ -207,3 +207,19 @@ def test_too_many_columns_rows_or_categories_are_refused(table, described, monke
     monkeypatch.setattr(delimited, "_read", lambda *_: pytest.fail("parsed before refusing"))
     with pytest.raises(UserError, match="1,000 rows"):
         table("a,b\n" + "1,2\n" * 5000)
+
+
+@pytest.mark.parametrize(
+    ("cells", "counts"),
+    [
+        (
+            ["Statin", "Statin", "Ｓｔａｔｉｎ", " STATIN ", "ﬁbrate", "fibrate", "fibrate", "ＮＡ"],  # noqa: RUF001
+            {"fibrate": 3, "Statin": 4},
+        ),
+        (["1", "1", "１", "0", "0"], {"0": 2, "1": 3}),  # noqa: RUF001
+        (["10³ a day", "103 a day", "103 a day"], {"10³ a day": 1, "103 a day": 2}),
+    ],
+)
+def test_compatibility_forms_are_one_category(table, cells, counts):
+    study = table("age,drug\n" + "".join(f"50,{cell}\n" for cell in cells))
+    assert study.patients["drug"].value_counts().to_dict() == counts

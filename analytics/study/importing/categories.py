@@ -1,6 +1,7 @@
 """Categories: one spelling for each, in an order that reads naturally."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -11,29 +12,36 @@ NO = frozenset(["0", "no", "n", "false", "f", "ne", "nein", "non", "unchecked", 
 _SCALE = "n no none never low mild former ex occasional medium mid moderate regular current high severe y yes"
 _RANK = {word: rank for rank, word in enumerate(_SCALE.split())}
 _DIGITS = re.compile(r"(\d{1,15})")
+_EXPONENT = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")
+"""Marked before folding, which would turn 10³ into 103."""
 _BOUND = r"\s*(\d{1,15}(?:\.\d{1,15})?)\s*"
 _BAND = re.compile(rf"{_BOUND}(?:-|–|to){_BOUND}|(?:<=?|≤){_BOUND}|(?:>=?|≥){_BOUND}|{_BOUND}\+|{_BOUND}")
 
 
+def folded(text: str) -> str:
+    """The same for texts that differ only in case or in compatibility form, as full-width letters do from plain."""
+    return (text if text.isascii() else unicodedata.normalize("NFKC", _EXPONENT.sub("^", text))).casefold()
+
+
 def yes_among(categories: Sequence[str]) -> str:
     """The category that means yes, if the categories are a plain no and yes."""
-    yes = [each for each in categories if each.casefold() in YES]
-    return yes[0] if len(yes) == 1 and all(each.casefold() in NO for each in categories if each != yes[0]) else ""
+    yes = [each for each in categories if folded(each) in YES]
+    return yes[0] if len(yes) == 1 and all(folded(each) in NO for each in categories if each != yes[0]) else ""
 
 
 def is_stock_answer(category: str) -> bool:
     """Such as yes, mild or 2, which unrelated columns have in common."""
-    return category.casefold() in (*YES, *NO, *_RANK) or len(category) == 1 or is_number(category)
+    return folded(category) in (*YES, *NO, *_RANK) or len(category) == 1 or is_number(category)
 
 
 def spellings(texts: Sequence[str], counts: Iterable[int], declared: Sequence[str]) -> dict[str, str]:
-    """For each text, the spelling that stands for it in any case: the declared one, or else the commonest."""
+    """For each text, the spelling that stands for it in any case or form: the declared one, or else the commonest."""
     times: Counter[str] = Counter()
     for text, count in zip(texts, counts, strict=True):
         times[text] += count
-    best = {text.casefold(): text for text in (*sorted(times, key=lambda text: (times[text], text)), *declared)}
+    best = {folded(text): text for text in (*sorted(times, key=lambda text: (times[text], text)), *declared)}
     kept = set(declared)
-    return {text: text if text in kept else best[text.casefold()] for text in times if text}
+    return {text: text if text in kept else best[folded(text)] for text in times if text}
 
 
 def are_bands(categories: Iterable[str]) -> bool:
@@ -52,8 +60,8 @@ def in_natural_order(categories: Iterable[str]) -> list[str]:
         return sorted(names, key=lambda name: read_with("," if "," in name else ".", name))
     if are_bands(names):
         return sorted(names, key=lambda name: _ends(name) or ())
-    if all(name.casefold() in _RANK for name in names):
-        return sorted(names, key=lambda name: _RANK[name.casefold()])
+    if all(folded(name) in _RANK for name in names):
+        return sorted(names, key=lambda name: _RANK[folded(name)])
     return sorted(names, key=_by_parts)
 
 
@@ -66,4 +74,4 @@ def _ends(category: str) -> tuple[float, float] | None:
 
 def _by_parts(name: str) -> tuple[int, list[int | str], str]:
     side = -1 if name[0] in "<≤" else int(name[0] in ">≥")
-    return side, [int(part) if place % 2 else part for place, part in enumerate(_DIGITS.split(name.casefold()))], name
+    return side, [int(part) if place % 2 else part for place, part in enumerate(_DIGITS.split(folded(name)))], name

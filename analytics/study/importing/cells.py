@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 
 from analytics.errors import UserError
-from analytics.study.importing.categories import in_natural_order, spellings
+from analytics.study.importing.categories import folded, in_natural_order, spellings
 from analytics.study.importing.dates import days_of, read_dates
 from analytics.study.importing.description import NO_CHOICES, Column, as_text
 from analytics.study.importing.factorising import factorise
@@ -63,13 +63,13 @@ class Cells:
     @cached_property
     def _texts(self) -> list[str]:
         _, values = self.table.once(factorise, self.name)
-        missing = MISSING | {tidy(code).casefold() for code in self.choices.missing}
-        recode = {tidy(old).casefold(): tidy(new) for old, new in self.choices.recode.items()}
+        missing = MISSING | {folded(tidy(code)) for code in self.choices.missing}
+        recode = {folded(tidy(old)): tidy(new) for old, new in self.choices.recode.items()}
         kept = set(self.choices.categories)
 
         def cleaned(text: str) -> str:
-            new = recode.get(text.casefold(), text)
-            return "" if text.casefold() in missing and text not in kept and new == text else new
+            new = recode.get(plain := folded(text), text)
+            return "" if plain in missing and text not in kept and new == text else new
 
         return [*(cleaned(tidy(value)) for value in values), ""]
 
@@ -100,7 +100,7 @@ class Cells:
     def categorical(self, ordered: bool = False) -> pd.Categorical:
         """Declared categories come first, in their order."""
         places, texts = self.distinct
-        if len({text.casefold() for text in texts}) > MOST_CATEGORIES + 1:
+        if (different := len(set(map(folded, texts)))) > MOST_CATEGORIES + 1:
             raise UserError(
                 f"“{self.name}” in {self.table.name} has more than {MOST_CATEGORIES:,} categories, which is the limit. "
                 "Read it as numbers, or leave it out."
@@ -108,7 +108,7 @@ class Cells:
         typed = texts if isinstance(self.raw.dtype, pd.CategoricalDtype) else []
         coded = [tidy(label) for label in self.choices.recode.values() if label]
         listed = [text for text in self.choices.categories if text] or [*coded, *filter(None, typed)]
-        clashing = len({text.casefold() for text in texts}) < len(set(texts))
+        clashing = different < len(set(texts))
         spelling = spellings(texts, self.counts if clashing else [1] * len(texts), listed)
         self.merged = {text: kept for text, kept in spelling.items() if text != kept}
         categories = list(dict.fromkeys([*listed, *in_natural_order(set(spelling.values()))]))

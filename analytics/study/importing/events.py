@@ -7,7 +7,7 @@ import numpy as np
 from analytics import wording
 from analytics.errors import UserError, unknown
 from analytics.study.event import CENSORED, COMPETING, HAPPENED, Event
-from analytics.study.importing.categories import NO, yes_among
+from analytics.study.importing.categories import NO, folded, yes_among
 from analytics.study.importing.cells import Cells, tidy
 from analytics.study.importing.description import EventChoices
 from analytics.study.importing.roster import Roster, check_span
@@ -69,15 +69,15 @@ def _status(cells: Cells, values: tuple[str, ...]) -> tuple[np.ndarray, np.ndarr
             f"Say which value of “{cells.name}” means that it happened: {wording.listing(categories[:12], 'or')}."
         )
     labels = {tidy(code): label for code, label in cells.choices.recode.items()}
-    folded = [category.casefold() for category in categories]
+    plain = list(map(folded, categories))
     chosen = np.zeros(len(categories) + 1, dtype=bool)
     for value in wanted:
-        label = tidy(labels.get(tidy(value), value)).casefold()
-        if label not in folded and not set(folded) <= NO:
+        label = folded(tidy(labels.get(tidy(value), value)))
+        if label not in plain and not set(plain) <= NO:
             raise unknown(f"value of “{cells.name}”", value, categories)
-        chosen[:-1] |= np.equal(folded, label)
+        chosen[:-1] |= np.equal(plain, label)
     happened = chosen[status.codes]
-    return happened, ~happened & (status.codes >= 0), not NO.isdisjoint(folded)
+    return happened, ~happened & (status.codes >= 0), not NO.isdisjoint(plain)
 
 
 def _end_of_follow_up(roster: Roster, choices: EventChoices) -> tuple[np.ndarray, np.ndarray | float]:

@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from analytics.study.importing.categories import are_bands
+from analytics.study.importing.categories import are_bands, folded
 from analytics.study.importing.cells import Cells
 from analytics.study.importing.clinical import MEASURES, measure_named
 from analytics.study.importing.dates import looks_like_date
@@ -83,7 +83,7 @@ def _identifies(cells: Cells) -> bool:
 
 def _of_numbers(cells: Cells) -> ColumnKind:
     """Two values are nominal. A few single digits that keep recurring are codes, ordered if consecutive."""
-    texts = set(cells.distinct[1]) - {""}
+    texts = set(map(folded, cells.distinct[1])) - {""}
     if not 0 < len(texts) <= MOST_CODES or not all(map(is_number, texts)):
         return "numeric"
     small = all(len(text) == 1 for text in texts)

@@ -70,4 +70,4 @@ def described(name: str, values: Any, choices: Column, unit: str = "", **details
 
 def spelling_note(cells: Cells) -> list[str]:
     pairs = [f"“{text}” as “{kept}”" for text, kept in list(cells.merged.items())[:5]]
-    return [f"In “{cells.name}”, capitals are ignored: {wording.listing(pairs)}."] if pairs else []
+    return [f"In “{cells.name}”, different spellings are read as one: {wording.listing(pairs)}."] if pairs else []
