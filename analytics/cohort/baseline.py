@@ -11,6 +11,7 @@ from analytics import wording
 from analytics.cohort.choosing import key_variables
 from analytics.cohort.comparison import MOST_SETS, Comparison, compared, group_labels
 from analytics.core import Answer, Context, Names, Question
+from analytics.core.methods import paragraph, when_measured
 from analytics.errors import UserError
 from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import Study, Variable
@@ -61,12 +62,15 @@ class Baseline(Question):
         return compared(replace(context, cohort=study), outcome if splits else "none")
 
     def methods(self, study: Study) -> str:
-        return (
-            "Numbers are given as mean (SD) and compared by Welch's test or, where skewness exceeds 1, as median "
-            "[quartiles] and compared by ranks. Ordered categories are compared by ranks, and others by chi-squared, "
-            "or by Fisher's or a Monte Carlo test where an expected count is below 5. Missing values are left out "
-            "of percentages and tests. The standardised difference is the largest between any two sets. P-values "
-            "are adjusted across the table by Holm's method."
+        return paragraph(
+            when_measured(study, key_variables(study, self.variables)),
+            "Numbers are given as mean (SD) and compared by Welch's test or, where skewness within the sets exceeds 1 "
+            "either way, as median [quartiles] and compared by ranks (Mann–Whitney or Kruskal–Wallis). Ranks also "
+            "serve where a set has no spread, and for three or more ordered categories. Other categories are compared "
+            "by chi-squared without continuity correction, or by Fisher's or a Monte Carlo test where an expected "
+            "count is below 5. Missing values are left out of percentages and tests. The standardised difference is "
+            "the largest between any two sets, by Yang and Dalton's distance for categories. P-values are two-sided, "
+            "and adjusted across the table by Holm's method.",
         )
 
 

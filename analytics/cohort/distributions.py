@@ -11,10 +11,11 @@ from analytics import wording
 from analytics.cohort.choosing import key_variables
 from analytics.cohort.comparison import REST, compared
 from analytics.core import Answer, Context, Names, Note, Question
+from analytics.core.methods import paragraph, when_measured
 from analytics.errors import NotEnoughData, UserError
 from analytics.study import Between, Condition, OneOf, Study, Variable
 
-MOST_VARIABLES = 30
+USUAL_VARIABLES, MOST_VARIABLES = 9, 30
 MOST_BARS = 14
 
 
@@ -26,7 +27,7 @@ class Distributions(Question):
 
     def answer(self, context: Context) -> Answer:
         study, sets = context.cohort, compared(context, "rest").sets
-        names = key_variables(study, self.variables, most=9)
+        names = key_variables(study, self.variables, most=USUAL_VARIABLES)
         if len(names) > MOST_VARIABLES:
             raise UserError(f"Choose at most {MOST_VARIABLES} variables to draw at once, not {len(names)}.")
         table = pd.DataFrame(row for name in names for row in _bars(study, study.variables[name], sets))
@@ -44,9 +45,10 @@ class Distributions(Question):
         return Answer({"distributions": table}, headline, tuple(notes))
 
     def methods(self, study: Study) -> str:
-        return (
+        return paragraph(
+            when_measured(study, key_variables(study, self.variables, most=USUAL_VARIABLES)),
             "Each bar is a share of the known values. A bar of numbers includes its lower bound and not its upper "
-            "one, and the outermost bars take in all values beyond them."
+            "one, and the outermost bars take in all values beyond them.",
         )
 
 

@@ -10,6 +10,7 @@ from analytics import wording
 from analytics.cohort.choosing import main_event
 from analytics.cohort.comparison import REST, Comparison, compared, group_labels
 from analytics.core import Answer, Context, Note, Question
+from analytics.core.methods import clock_start
 from analytics.errors import NotEnoughData
 from analytics.stats.multiplicity import ALPHA
 from analytics.study import COMPETING, HAPPENED, Event, Study
@@ -69,9 +70,11 @@ class Survival(Question):
             "kaplan_meier": "one minus the Kaplan–Meier estimate, with competing deaths censored",
             "cumulative_incidence": "the Aalen–Johansen cumulative incidence, with death as a competing risk",
         }[self.method]
+        event = study.event(self.event or main_event(study))
         return (
-            f"Risk is {estimator}. Its 95% intervals are pointwise, on the log(−log) scale. Sets are compared by the "
-            "log-rank test over all of follow-up. Patients already affected, or not followed, are left out."
+            f"The risk of {wording.in_sentence(event.label)}, counted from {clock_start(event.start)}, is {estimator}. "
+            "Its 95% intervals are pointwise, on the log(−log) scale. Sets are compared by the log-rank test over all "
+            "of follow-up, which censors competing deaths. Patients already affected, or not followed, are left out."
         )
 
     def _headline(self, sets: pd.DataFrame, p: float) -> str:

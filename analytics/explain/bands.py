@@ -34,8 +34,9 @@ class VisitBands(Question):
 
     def methods(self, study: Study) -> str:
         return (
-            "Examinations were rounded to the nearest year, or a finer step in a short study. Each patient counted "
-            f"once there, by their mean. Times with fewer than {FEWEST_PATIENTS} {study.about.people} were left out."
+            "Times of examinations were rounded to the nearest year, or to a step that suits a short or very long "
+            "study. Each patient counted once there, by their mean. The bands are the 10th, 25th, 50th, 75th and 90th "
+            f"percentiles. Times with fewer than {FEWEST_PATIENTS} {study.about.people} were left out."
         )
 
 

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field
 
 from analytics.core import Answer, Context, Names
+from analytics.core.methods import paragraph, when_measured
 from analytics.explain.patient_model import USUAL_SHARE, ModelChoice, PatientModel
+from analytics.models.names import LABELS
 from analytics.study import Study, Subgroup
 
 Part = Literal["why", "visits", "what_if", "similar", "opinions"]
@@ -14,7 +16,7 @@ DRAWS = 2_000
 LARGEST = 1e15
 
 _SPREADS = {
-    "visits": f"its scatter between successive visits, or {USUAL_SHARE:.1%} of its range if it was not repeated",
+    "visits": f"its scatter between successive visits, or {USUAL_SHARE:.1%} of its range if it was seldom repeated",
     "range": f"{USUAL_SHARE:.1%} of its range",
     "fitted": "the share of its range, from 0 to 10%, that gave the other folds the least squared error",
 }
@@ -50,13 +52,17 @@ class Patient(ModelChoice):
 
     def methods(self, study: Study) -> str:
         scaled = f", multiplied by {self.scale:g}" if self.scale != 1 else ""
-        return (
-            f"The {study.about.person} was scored by the model of one of {self.folds} folds, which had not trained on "
-            "them; each fold learns its own rules. Each number was taken as normally distributed about its recorded "
-            f"value, independently of the others. Unless it was set by hand, its spread was "
-            f"{_SPREADS[self.uncertainty]}{scaled}. Categories, age and the date of entry were taken as exact, and an "
-            "unknown value was drawn from the training data. Chances for rules are exact sums over disjoint boxes; "
-            f"those for other models come from Monte Carlo ({DRAWS:,} draws, and fewer for each point of a curve). "
-            f"Risk is the observed outcome of other {study.about.people} with the same held-out verdict and, for a "
-            "model without rules, a similar score, weighted for loss to follow-up, with Wilson's 95% interval."
+        task = self.classifiers(study)
+        return paragraph(
+            f"The model is {LABELS[self.learner]}{', with the classes weighed equally if it can' * self.balanced}. "
+            f"The {study.about.person} was scored by the model of one of {self.folds} folds (seed {self.seed}), which "
+            "had not trained on them; each fold learns its own.",
+            when_measured(study, study.expand(task.predictors) or study.safe_predictors(task.target)),
+            "Each number was taken as normally distributed about its recorded value, independently of the others. "
+            f"Unless it was set by hand, its spread was {_SPREADS[self.uncertainty]}{scaled}. Categories, age and the "
+            "date of entry were taken as exact, and an unknown value was drawn from the training data. Chances for "
+            "rules are exact sums over disjoint boxes; those for a very long list and for other models come from Monte "
+            f"Carlo ({DRAWS:,} draws, and fewer for each point of a curve). Risk is the observed outcome of other "
+            f"{study.about.people} with the same held-out verdict and, for a model without rules, a similar score, "
+            "weighted for loss to follow-up, with Wilson's 95% interval on the effective count.",
         )

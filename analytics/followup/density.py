@@ -10,13 +10,12 @@ from analytics import wording
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData, UserError
 from analytics.followup.choices import default_number, numeric
-from analytics.followup.questions import Density
+from analytics.followup.questions import MOST_KERNELS, Density
 from analytics.followup.sides import sides_of
 from analytics.study import Between, Condition
 
 GRID = 64
 FEWEST_POINTS = 10
-MOST_KERNELS = 5000
 MOST_POINTS_DRAWN = 1000
 
 

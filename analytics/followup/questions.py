@@ -5,9 +5,14 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from analytics import wording
+from analytics.cohort.choosing import key_variables
 from analytics.core import Answer, Context, Names, Question
+from analytics.core.methods import clock_start, labelled, paragraph, when_measured
 from analytics.followup.hindsight import FollowUpTest
+from analytics.followup.pairs import YEARS_EITHER_SIDE
 from analytics.study import Condition, Study
+
+MOST_KERNELS = 5000
 
 
 class MeansTest(FollowUpTest):
@@ -18,7 +23,7 @@ class MeansTest(FollowUpTest):
     def equivalence(self) -> str:
         if self.margin is None:
             return ""
-        return f"Equivalence within ±{wording.exact(self.margin)} was tested by two one-sided tests at the 5% level. "
+        return f"Equivalence within ±{wording.exact(self.margin)} was tested by two one-sided tests at the 5% level."
 
 
 class Paired(MeansTest):
@@ -43,10 +48,18 @@ class Paired(MeansTest):
         return compare_pairs(self, context)
 
     def methods(self, study: Study) -> str:
-        return (
+        year = f"year {self.year:g}" if self.year else "year 10 (or the nearest year that was well attended)"
+        since_entry = (
+            f"A change since entry runs to the visit nearest {year}, within "
+            f"{wording.years(YEARS_EITHER_SIDE)} either side, so it describes those who still attended."
+        )
+        return paragraph(
             f"Two measurements of the same {study.about.people} were compared by the two-sided paired t test, on "
-            f"complete pairs. {self.equivalence}With several pairs, p-values were adjusted by Holm's method. "
-            f"{self.standing}"
+            "complete pairs.",
+            since_entry if study.measurements and not self.second else "",
+            self.equivalence,
+            "With several pairs, p-values were adjusted by Holm's method.",
+            self.standing,
         )
 
 
@@ -64,9 +77,12 @@ class Welch(MeansTest):
         return compare_sides(self, context)
 
     def methods(self, study: Study) -> str:
-        return (
+        return paragraph(
             "Means were compared by Welch's two-sided t test, which does not assume equal variances, among the "
-            f"{study.about.people} with a known value. {self.equivalence}{self.standing}"
+            f"{study.about.people} with a known value.",
+            when_measured(study, [self.variable] if self.variable else key_variables(study)),
+            self.equivalence,
+            self.standing,
         )
 
 
@@ -85,10 +101,12 @@ class Density(FollowUpTest):
         return map_density(self, context)
 
     def methods(self, study: Study) -> str:
-        return (
-            f"The joint density was estimated with Gaussian kernels and Scott's bandwidth, among the "
-            f"{study.about.people} with both values. Contours enclose the densest 50% and 90% of it. Correlations are "
-            f"Spearman's. {self.standing}"
+        return paragraph(
+            "The joint density of each side was estimated with Gaussian kernels and Scott's bandwidth, among the "
+            f"{study.about.people} with both values, or a random {MOST_KERNELS:,} if there were more. Contours "
+            "enclose the densest 50% and 90% of it. Correlations are Spearman's, and use them all.",
+            when_measured(study, [name for name in (self.x, self.y) if name] or key_variables(study)),
+            self.standing,
         )
 
 
@@ -113,12 +131,24 @@ class Importance(Question):
         return rank_predictors(self, context)
 
     def methods(self, study: Study) -> str:
-        return (
-            f"ETree grew trees of depth at most {self.depth}, trying at each node the {self.alternatives} predictors "
-            "with the smallest χ² p-value below 0.05. Numbers, a numeric target included, were cut at clinical "
-            f"thresholds, or else at quantiles. The {self.trees} trees of highest balanced accuracy were kept, and a "
-            "predictor's importance is its share of the χ² of all their splits. LASSO was "
-            "fitted by least squares to standardised predictors, with classes as indicators, missing values at the "
-            "mean and the penalty chosen by cross-validation; importance is the size of the standardised coefficient. "
-            f"Both were repeated in five-fold cross-validation (seed {self.seed}) to measure how well they predict."
+        from analytics.followup.etree import ETree
+
+        target = self.target or study.default_outcome
+        event, used = study.events.get(target), study.expand(self.predictors)
+        return paragraph(
+            f"The predictors were {labelled(study, used) or 'all variables that could not give the target away'}.",
+            when_measured(study, used or study.safe_predictors(target)),
+            f"The target was {labelled(study, [target])} within {wording.years(self.horizon)} of "
+            f"{clock_start(event.start)}. An earlier death counted as none, and those lost earlier were left out, "
+            "with no weighting."
+            if event
+            else "",
+            f"ETree grew trees of depth at most {self.depth}, trying at each node of at least {ETree.smallest_node} "
+            f"{study.about.people} the {self.alternatives} predictors with the smallest χ² p-value below 0.05. "
+            "Numbers, a numeric target included, were cut at clinical thresholds, or else at tertiles. Up to "
+            f"{self.trees} trees of highest balanced accuracy were kept, and a predictor's importance is its share of "
+            "the χ² of all their splits. LASSO was fitted by least squares to standardised predictors, with classes "
+            "as indicators, missing values at the mean and the penalty chosen by cross-validation; importance is the "
+            "size of the standardised coefficient, with a nominal variable's categories taken together. Both were "
+            f"repeated in five-fold cross-validation (seed {self.seed}), in which ETree's best tree predicted.",
         )

@@ -12,8 +12,6 @@ from analytics.rules.attributes import Attribute
 from analytics.rules.outcomes import describe_consequent, event_consequent
 from analytics.study import ALL, EVERYONE, AllOf, Condition, Known, Study, Subgroup
 
-DEFAULT_HORIZON = 10
-
 
 @dataclass(frozen=True, eq=False)
 class Sides:
@@ -70,7 +68,7 @@ def _by_filters(cohort: Study, subgroup: Subgroup) -> Sides:
 def _by_outcome(study: Study) -> Sides:
     name = study.default_outcome
     if name in study.events:
-        return _divided(*event_consequent(study, name, DEFAULT_HORIZON))
+        return _divided(*event_consequent(study, name, study.events[name].usual_horizon))
     if not (categories := Attribute.of(study, name, bins=2).categories):
         raise NotEnoughData("Give a condition that divides the subgroup in two.")
     return _divided(study, categories[-1])

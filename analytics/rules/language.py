@@ -123,8 +123,7 @@ class _Reader:
         return self.study.expand(expanded)
 
     def side(self, side: Side) -> list[str]:
-        in_parts = [name for part in self.question.parts.values() if part.side == side for name in part.variables]
-        return self.expand([*getattr(self.question, side), *in_parts])
+        return self.expand(self.question.named_on(side))
 
     def cedents(self, side: Side, names: list[str], longest: int, family: Mapping[str, str]) -> Cedents:
         """The side's parts, and one more for its variables that are in none."""

@@ -120,6 +120,11 @@ class Search(DottedKeys):
         check_thresholds(thresholds)
         return thresholds
 
+    def named_on(self, side: Side) -> list[str]:
+        """The variables, blocks and events of one side, those of its parts included."""
+        in_parts = [name for part in self.parts.values() if part.side == side for name in part.variables]
+        return [*getattr(self, side), *in_parts]
+
     @property
     def lower(self) -> bool:
         """Whether the search is for rules under which the consequent is rarer."""

@@ -91,14 +91,16 @@ class BeforeEvent(CurveQuestion):
         }
         lag = f" The last {self.lag:g} months were left out." if self.lag else ""
         tested = (
-            f" Each patient's mean and slope over those {wording.years(self.years)} were compared by weighted least "
-            f"squares with robust variances{', allowing for age' if study.about.age else ''}, and p-values were "
+            f" Each patient's mean and slope over the {wording.years(self.years)} before alignment were compared by "
+            f"weighted least squares with HC3 variances{', allowing for age at entry' if study.about.age else ''}. "
+            "A slope weighed more the more widely its examinations were spread. P-values are two-sided, and were "
             "adjusted across the table by Holm's method."
         )
         return (
             f"Yearly means of {labels} were compared between patients with and without "
             f"{wording.in_sentence(chosen_event(study, self.event).label)}. Cases were aligned at onset. "
-            f"{alignment[self.align]}{lag} The 95% intervals were clustered by patient."
+            f"{alignment[self.align]} An examination at that very time was not used.{lag} "
+            "The 95% intervals were clustered by patient."
             f"{tested if self.align == 'matched' else ''}"
         )
 

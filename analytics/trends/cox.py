@@ -5,6 +5,7 @@ import pandas as pd
 
 from analytics import wording
 from analytics.core import Answer, Context, Names, Note, Question
+from analytics.core.methods import clock_start, labelled, paragraph, when_measured
 from analytics.errors import NotEnoughData, UserError
 from analytics.stats.clustered import two_sided
 from analytics.stats.intervals import Z95
@@ -50,11 +51,19 @@ class Cox(Question):
         )
 
     def methods(self, study: Study) -> str:
-        return (
-            f"The hazard of {wording.in_sentence(chosen_event(study, self.event).label)} was modelled by Cox "
-            "regression with Efron's treatment of ties, on patients with every covariate recorded. Competing deaths "
-            "were censored. Intervals and tests are Wald's, with Holm's adjustment across the terms. Proportional "
-            "hazards were checked by Grambsch and Therneau's score test on the Kaplan–Meier time scale."
+        event, named = chosen_event(study, self.event), study.expand(self.covariates)
+        usual = (
+            f"at most {MOST_BY_DEFAULT} of the study's key variables, taken in order while there were "
+            f"{EVENTS_PER_TERM} events for each term"
+        )
+        return paragraph(
+            f"The hazard of {wording.in_sentence(event.label)}, counted from {clock_start(event.start)}, was modelled "
+            f"by Cox regression with Efron's treatment of ties. The covariates were {labelled(study, named) or usual}; "
+            "any that could not be fitted was left out, as were the patients of a category without events.",
+            when_measured(study, named or study.about.suggested.key_variables or study.safe_predictors(event.name)),
+            "Numbers entered linearly. Only patients at risk with every covariate recorded counted, and competing "
+            "deaths were censored. Intervals and tests are Wald's, with Holm's adjustment of p across the terms. "
+            "Proportional hazards were checked by Grambsch and Therneau's score test on the Kaplan–Meier time scale.",
         )
 
     def _covariates(self, study: Study, event: Event) -> list[Variable]:

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from analytics import wording
 from analytics.core import Answer, Context, Names, Note, Question
+from analytics.core.methods import paragraph, when_measured
 from analytics.errors import NotEnoughData, UserError
 from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import EVERYONE, Between, Condition, OneOf, Study, Variable
@@ -79,12 +80,19 @@ class Discovery(Question):
 
     def methods(self, study: Study) -> str:
         outcome = Outcome.of(study, self.outcome, self.category, self.horizon)
-        test = "chi-squared test (Fisher's where counts were small)" if outcome.is_share else "t-test (Welch's)"
-        return (
-            f"A tree for “{outcome.label}” was grown by hand. Numbers were cut at clinical thresholds and rounded "
-            f"deciles, ordered categories at each level, and other categories singly, with at least {self.smallest} "
-            f"patients a side. The sides were compared by the {test}, with Bonferroni's adjustment for all the splits "
-            "tried at that node. Patients whose value was missing went to neither side."
+        test = "the chi-squared test (Fisher's where counts were small)" if outcome.is_share else "Welch's t-test"
+        incidence = (
+            "Rates are Aalen–Johansen cumulative incidence. The chi-squared test leaves out those lost before the "
+            "horizon, so where there were any, the log-rank test's p was used if it was larger."
+        )
+        return paragraph(
+            f"A tree for “{outcome.label}” was grown by hand.",
+            when_measured(study, (each.name for each in self._variables(study, outcome))),
+            "The suggested splits cut numbers at clinical thresholds and rounded deciles, ordered categories at each "
+            f"level, and other categories singly, with at least {self.smallest} known outcomes a side. The sides were "
+            f"compared by {test}, with Bonferroni's adjustment for all the splits tried at that node.",
+            incidence if outcome.event else "",
+            "Patients whose value was missing went to neither side.",
         )
 
     def _paths(self, study: Study, number: int, path: Condition) -> Iterator[tuple[int, Condition]]:

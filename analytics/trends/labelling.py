@@ -87,6 +87,24 @@ class WindowDesign(BaseModel):
         lag = f" after a lag of {wording.exact(self.lag)} months" if self.lag else ""
         return f"within {wording.years(self.horizon)}{lag}"
 
+    def design_methods(self, study: Study) -> str:
+        """For the methods paragraph."""
+        taken = {
+            "sliding": "Every window that ended before onset was used",
+            "first": "Each patient's first window was used, if it ended before onset",
+            "last": "Each patient's last window with a known outcome was used",
+        }
+        gaps = {
+            "shift": "Examinations without a value were passed over.",
+            "interpolate": "Missing values were interpolated in time, or carried forward at a window's end.",
+        }
+        return (
+            f"Entry counted as an examination, and a window needed {FEWEST_VALUES} measured values. "
+            f"{gaps[self.missing]} {taken[self.take]}. A window was a case if "
+            f"{wording.in_sentence(chosen_event(study, self.event).label)} followed {self.horizon_text()}, a control "
+            "if the patient was seen free of it for that long, and was dropped otherwise."
+        )
+
     def _check(self, length: float) -> None:
         if self.unit == "examinations" and (length < FEWEST_VALUES or length % 1):
             raise UserError(f"A window holds a whole number of examinations, at least {FEWEST_VALUES}, not {length:g}.")

@@ -8,9 +8,10 @@ from pydantic import Field
 
 from analytics import wording
 from analytics.core import Answer, Context, Names, Note, Question
+from analytics.core.methods import clock_start, paragraph
 from analytics.errors import NotEnoughData
 from analytics.rules.sentences import CONFIRMED, finding
-from analytics.study import Condition, Study
+from analytics.study import Condition, Event, Study
 from analytics.trends.cautions import ASSOCIATION, chosen_afterwards
 from analytics.trends.landmark import landmark_recipe, usual_landmark
 from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_event, chosen_measurements
@@ -74,13 +75,34 @@ class OrdinalRules(Question):
         )
         years = self.landmark or usual_landmark(study)
         screen = "a chi-squared test at 0.05" if self.screen == "chi_squared" else "an intensity of inclination of 0.95"
-        return (
+        event = self._event(study)
+        others = f"sums of up to {self.consequent_length}" if self.consequent_length > 1 else "each"
+        consequents = [] if self.consequent == "event" else [f"{others} of the others"]
+        if event:
+            consequents.append(
+                f"{wording.in_sentence(event.label)} within {wording.years(self.horizon)} of "
+                f"{clock_start(max(years, event.start))}, among those still at risk then"
+            )
+        return paragraph(
             f"The {wording.listing([AGGREGATE_LABELS[each] for each in self.aggregates])} of {labels} over the first "
-            f"{wording.years(years)} were each cut into {self.bins} levels. On a random half of the patients "
-            f"(seed {self.seed}), signed sums of up to {self.max_length} features were screened against each "
-            f"consequent by {screen}. Regions of raised association were decomposed into interval rules, after Karel. "
-            f"Up to {self.most} rules of each kind were then tested on the other half, with Holm's correction."
+            f"{wording.years(years)} were each cut into {self.bins} levels of about equal count on a random half of "
+            f"the patients (seed {self.seed}). There, signed sums of up to {self.max_length} of these features were "
+            f"screened by {screen} against {' and against '.join(consequents)}. Regions of raised association were "
+            "decomposed into interval rules, after Karel. A rule needed a support of "
+            f"{100 * self.min_support:g}%, a confidence of {100 * self.min_confidence:g}%, a lift of "
+            f"{self.min_lift:g}, and p ≤ 0.05 by Fisher's one-sided test for itself and for each of its conditions. "
+            f"The clearest for each set of features, and at most {self.most} of each kind, were tested likewise on "
+            "the other half, and are called confirmed if their largest p is at most 0.05 after Holm's correction.",
+            "For the event, risks are Aalen–Johansen cumulative incidence, and that largest p includes a one-sided "
+            "log-rank test's."
+            if event
+            else "",
         )
+
+    def _event(self, study: Study) -> Event | None:
+        if self.consequent == "trends" or (self.consequent == "both" and not (study.events or self.event)):
+            return None
+        return chosen_event(study, self.event)
 
     def _with_features(self, study: Study, years: float) -> tuple[Study, list[str]]:
         names = []
@@ -94,9 +116,8 @@ class OrdinalRules(Question):
     def _with_onset(self, study: Study, years: float) -> tuple[Study, Condition | None]:
         from analytics.rules.outcomes import event_consequent
 
-        if self.consequent == "trends" or (self.consequent == "both" and not (study.events or self.event)):
+        if not (event := self._event(study)):
             return study, None
-        event = chosen_event(study, self.event)
         study = study.from_landmark(max(years, event.start))
         return event_consequent(study.take(study.event(event.name).at_risk), event.name, self.horizon)
 

@@ -7,7 +7,7 @@ from analytics import wording
 from analytics.core import Answer, Context, Question
 from analytics.study import Study
 from analytics.trends.labelling import WindowDesign
-from analytics.trends.measurements import AGGREGATES, chosen_event, chosen_measurements
+from analytics.trends.measurements import AGGREGATES, chosen_measurements
 from analytics.trends.windows import SLACK, Series
 
 
@@ -41,6 +41,5 @@ class WindowList(Question, WindowDesign):
     def methods(self, study: Study) -> str:
         return (
             f"Each window of {self.length_text(self.window)} was summarised by its mean, sample standard deviation, "
-            "least-squares gradient and intercept at entry, and correlation with time. It was a case if "
-            f"{wording.in_sentence(chosen_event(study, self.event).label)} followed {self.horizon_text()}."
+            f"least-squares gradient and intercept at entry, and correlation with time. {self.design_methods(study)}"
         )

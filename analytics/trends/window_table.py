@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from analytics import wording
 from analytics.core import Answer, Context, Names, Question
+from analytics.stats.clustered import FEWEST_EXPECTED
 from analytics.stats.multiplicity import evidence, holm
 from analytics.study import Study, Variable
 from analytics.trends import window_wording
@@ -15,7 +16,7 @@ from analytics.trends.cautions import trend_cautions
 from analytics.trends.global_approach import pearson_p, visit_count_evidence, whole_series
 from analytics.trends.labelling import Labelled, WindowDesign
 from analytics.trends.measurements import AGGREGATE_LABELS, aggregate_unit, chosen_event, chosen_measurements
-from analytics.trends.rates import RATE_COLUMNS, rates_and_tests
+from analytics.trends.rates import FEWEST_CASES, RATE_COLUMNS, rates_and_tests
 from analytics.trends.window_bin import WHOLE_SERIES, WindowBin
 from analytics.trends.windows import FEWEST_VALUES, Series
 
@@ -77,24 +78,16 @@ class Trends(Question, WindowDesign):
     def methods(self, study: Study) -> str:
         labels = [wording.in_sentence(each.label) for each in chosen_measurements(study, self.variables)]
         lengths = wording.listing([f"{length:g}" for length in self.lengths(study)])
-        taken = {
-            "sliding": "every window",
-            "first": "each patient's first window",
-            "last": "each patient's last window",
-        }
-        gaps = {
-            "shift": "Examinations without a value were passed over.",
-            "interpolate": "Missing values were interpolated in time, or carried forward at a window's end.",
-        }
+        aged = " It was repeated with age at the window's end as a covariate, and the conclusions rest on that."
         return (
             f"The {AGGREGATE_LABELS[self.aggregate]} of {wording.listing(labels)} was computed over windows of "
-            f"{lengths} {self.unit} that ended before onset, using {taken[self.take]}. {gaps[self.missing]} A window "
-            f"was a case if {wording.in_sentence(chosen_event(study, self.event).label)} followed "
-            f"{self.horizon_text()}, a control if the patient was seen free of it for that long, and was dropped "
-            f"otherwise. The trend in the case rate over {self.bins} equal-count bins was tested by a logistic score "
-            "test with variance clustered by patient"
-            f"{', with and without age at the end of the window' if study.about.age else ''}. "
-            "P-values were adjusted across the table by Holm's method."
+            f"{lengths} {self.unit}. {self.design_methods(study)} The trend in the case rate over {self.bins} "
+            "equal-count bins was tested by a two-sided logistic score test, given at least "
+            f"{FEWEST_CASES} patients with onset and as many without. Its variance was clustered by patient and, "
+            f"where a bin expected under {FEWEST_EXPECTED} cases, not let fall below that of independent windows."
+            f"{aged if study.about.age else ''} P-values were adjusted across the table by Holm's method. Rates have "
+            "Wilson's 95% intervals, widened for clustering. The published global approach, given for comparison, "
+            "bins each patient's whole series, visits after onset included, and uses Pearson's chi-squared test."
         )
 
     def _cell(self, study: Study, measurement: Variable, length: float, windows: Labelled) -> dict[str, Any]:
