@@ -205,3 +205,10 @@ def test_the_quality_report_finds_planted_faults_and_no_others():
 def test_days_are_recognised_among_numbers_written_as_text(table):
     study = table("id;time;sbp\n1;0;140\n1;3 653;150\n2;0;120\n2;2 922;125\n")
     assert days(study.visits["time"]) == [0, 3653, 0, 2922]
+
+
+def test_a_date_of_entry_stays_in_its_calendar_year(described):
+    dates = [f"{year}-{day}" for year in range(1998, 2006) for day in ("01-01", "12-31")]
+    rows = "".join(f"{number},{date},50\n" for number, date in enumerate(dates))
+    study = described(PATIENTS + 'entry = "seen"\n', baseline="id,seen,age\n" + rows)
+    assert np.floor(study.patients["entry_year"]).tolist() == [int(date[:4]) for date in dates]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from analytics.study.importing.description import DAYS_IN
 from analytics.study.importing.numbers import Unreadable
 
 _CLOCK = re.compile(r"[ T:,]+\d{1,2}:\d{2}(:\d{2}([.,]\d+)?)? ?([AP]M)? ?(Z|UTC|[-+]\d{2}:?\d{2})?$", re.IGNORECASE)
@@ -36,7 +37,8 @@ def days_of(moments: pd.Series | pd.DatetimeIndex) -> np.ndarray:
 
 
 def decimal_years(days: np.ndarray) -> np.ndarray:
-    return 1970 + days / 365.25
+    """At midday, which keeps every date from 1901 to 2099 within its own calendar year."""
+    return 1970 + (days + 0.5) / DAYS_IN["years"]
 
 
 def read_dates(texts: Sequence[str], order: str = "") -> np.ndarray:
