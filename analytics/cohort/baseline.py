@@ -33,7 +33,8 @@ class Baseline(Question):
         variables = [study.variables[name] for name in key_variables(study, self.variables)]
         if sum(len(variable.categories) + 1 for variable in variables) > MOST_ROWS:
             raise UserError(f"A baseline table holds at most {MOST_ROWS:,} rows. Choose fewer variables.")
-        values, tests, independent = [], [], comparison.once_each(study)
+        values: list[dict[str, Any]] = []
+        tests, independent = [], comparison.once_each(study)
         for variable in variables:
             column = study.patients[variable.name]
             for name, members in comparison.sets.items():

@@ -2,7 +2,7 @@
 
 from analytics.core import Names
 from analytics.errors import NotEnoughData
-from analytics.study import AT_ENTRY, Study
+from analytics.study import AT_ENTRY, Event, Study
 
 MOST_CATEGORIES = 12
 
@@ -23,3 +23,7 @@ def main_event(study: Study) -> str:
         raise NotEnoughData("This study has no events with follow-up times. They can be added on the Data page.")
     suggested = study.about.suggested.outcome
     return suggested if suggested in study.events else next(iter(study.events))
+
+
+def chosen_event(study: Study, name: str | None = None) -> Event:
+    return study.event(name or main_event(study))

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import Field
 
 from analytics import wording
-from analytics.cohort.choosing import main_event
+from analytics.cohort.choosing import chosen_event
 from analytics.cohort.comparison import REST, Comparison, compared, group_labels
 from analytics.core import Answer, Context, Note, Question
 from analytics.core.methods import clock_start
@@ -34,7 +34,7 @@ class Survival(Question):
         from analytics.stats.survival import RiskTable, risk_interval
 
         study, comparison = context.cohort, compared(context, self.compare)
-        event = study.event(self.event or main_event(study))
+        event = chosen_event(study, self.event)
         followed = {name: members & event.at_risk for name, members in comparison.sets.items()}
         followed = {name: members for name, members in followed.items() if members.any()}
         if not followed or next(iter(followed)) == REST:
@@ -70,7 +70,7 @@ class Survival(Question):
             "kaplan_meier": "one minus the Kaplan–Meier estimate, with competing deaths censored",
             "cumulative_incidence": "the Aalen–Johansen cumulative incidence, with death as a competing risk",
         }[self.method]
-        event = study.event(self.event or main_event(study))
+        event = chosen_event(study, self.event)
         return (
             f"The risk of {wording.in_sentence(event.label)}, counted from {clock_start(event.start)}, is {estimator}. "
             "Its 95% intervals are pointwise, on the log(−log) scale. Sets are compared by the log-rank test over all "

@@ -11,7 +11,7 @@ import pandas as pd
 
 from analytics import wording
 from analytics.cohort import Survival
-from analytics.cohort.choosing import main_event
+from analytics.cohort.choosing import chosen_event
 from analytics.cohort.comparison import REST
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData, UserError, unknown
@@ -92,7 +92,7 @@ def _unseen(cohort: Study, subgroup: Subgroup, seed: int) -> Study:
 
 
 def _left_out(study: Study, uncounted: int, timed: TimedOutcome | None) -> str:
-    counts = {reason: marked.sum() for reason, marked in timed.left_out().items()} if timed else {}
+    counts = timed.left_out() if timed else {}
     counts["lacked a value that the rule needs"] = uncounted - sum(counts.values())
     reasons = wording.listing(f"{n:,} {reason}" for reason, n in counts.items() if n)
     if not uncounted:
@@ -123,7 +123,7 @@ def _curves(context: Context, study: Study, rule: Sides) -> Answer | None:
         return None
     antecedent, consequent, condition = rule
     timed = TimedOutcome.behind(study, consequent)
-    event = timed.event if timed else study.events[main_event(study)]
+    event = timed.event if timed else chosen_event(study)
     codes = Attribute.meeting(study, antecedent).codes
     counted = (Attribute.meeting(study, condition).codes == 1) & (codes >= 0)
     sides = pd.Categorical.from_codes((1 - codes) * counted - ~counted, SIDE.categories)

@@ -30,15 +30,16 @@ class TimedOutcome:
         event, horizon, start = arguments
         return cls(replace(study.events[event], start=start), horizon, consequent.categories == (YES,))
 
-    def left_out(self) -> dict[str, np.ndarray]:
-        """Those whose outcome is unknown, by reason."""
+    def left_out(self) -> dict[str, int]:
+        """How many have an unknown outcome, for each reason that applies."""
         event = self.event
         start = f"year {event.start:g}"
-        return {
+        reasons = {
             f"had the event {f'by {start}' if event.start else 'before follow-up began'}": event.prevalent,
             f"had no follow-up{f' after {start}' if event.start else ''}": ~event.at_risk & ~event.prevalent,
             f"had under {wording.years(self.horizon)} of follow-up": event.at_risk & event.within(self.horizon).isna(),
         }
+        return {reason: int(marked.sum()) for reason, marked in reasons.items() if marked.any()}
 
     def follow_up(self) -> tuple[np.ndarray, np.ndarray]:
         """The years and status of the patients at risk, censored at the horizon."""

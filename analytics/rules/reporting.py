@@ -129,10 +129,9 @@ def search_notes(question: Search, language: Language, facts: Mapping[str, Any])
         if (known := study.patients[target].count()) < len(study) / 2:
             text = f"“{study.variables[target].label}” is known for only {known:,} of {study.count(len(study))}."
             yield Note(text=text, level="caution")
-        if timed := TimedOutcome.behind(study, OneOf(target, (YES,))):
-            counts = {reason: marked.sum() for reason, marked in timed.left_out().items()}
-            if reasons := wording.listing(f"{n:,} {reason}" for reason, n in counts.items() if n):
-                yield Note(text=f"{study.variables[target].label}: of {study.count(len(study))}, {reasons}.")
+        if (timed := TimedOutcome.behind(study, OneOf(target, (YES,)))) and (counts := timed.left_out()):
+            reasons = wording.listing(f"{n:,} {reason}" for reason, n in counts.items())
+            yield Note(text=f"{study.variables[target].label}: of {study.count(len(study))}, {reasons}.")
         if leaks:
             labels = [wording.in_sentence(study.variables[name].label) for name in study.variables if name in leaks]
             yield Note(

@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData
 from analytics.stats.multiplicity import evidence, holm
@@ -26,7 +27,7 @@ from analytics.trends.curves import (
     point,
 )
 from analytics.trends.labelling import last_visits, seen_until
-from analytics.trends.measurements import amount, chosen_event, entry_ages
+from analytics.trends.measurements import amount, entry_ages
 from analytics.trends.windows import SLACK, Series
 
 FEW_CASES = 20

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.core import Answer, Context, Names, Note, Question
 from analytics.core.methods import clock_start, labelled, paragraph, when_measured
 from analytics.errors import NotEnoughData, UserError
@@ -13,7 +14,6 @@ from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study import COMPETING, Event, OneOf, Study, Variable
 from analytics.trends.cautions import chosen_afterwards
 from analytics.trends.cox_terms import Model, Term, fit_what_can_be, round_step
-from analytics.trends.measurements import chosen_event
 
 EVENTS_PER_TERM = 10
 MOST_BY_DEFAULT = 8

@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.errors import UserError
 from analytics.study import COMPETING, HAPPENED, Event, Study
-from analytics.trends.measurements import Aggregate, chosen_event
+from analytics.trends.measurements import Aggregate
 from analytics.trends.windows import FEWEST_VALUES, SLACK, Missing, Series, Unit, Windows, closes, opens, sliding
 
 LONGEST_WINDOW = 1_000

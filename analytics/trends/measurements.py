@@ -5,9 +5,8 @@ from typing import Literal, get_args
 import numpy as np
 
 from analytics import wording
-from analytics.cohort.choosing import main_event
 from analytics.errors import NotEnoughData, UserError
-from analytics.study import Event, Study, Variable
+from analytics.study import Study, Variable
 
 Aggregate = Literal["mean", "sd", "gradient", "intercept", "correlation"]
 AGGREGATES: tuple[Aggregate, ...] = get_args(Aggregate)
@@ -43,10 +42,6 @@ def chosen_measurements(study: Study, names: tuple[str, ...], most: int = MOST_B
         if not has_levels(each) and (each.name in names or not chosen):
             raise UserError(f"“{each.name}” holds categories with no order, so it has no trend.")
     return chosen
-
-
-def chosen_event(study: Study, name: str) -> Event:
-    return study.event(name or main_event(study))
 
 
 def entry_ages(study: Study) -> np.ndarray:

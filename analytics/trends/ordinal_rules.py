@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import Field
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.core import Answer, Context, Names, Note, Question
 from analytics.core.methods import clock_start, paragraph
 from analytics.errors import NotEnoughData
@@ -14,7 +15,7 @@ from analytics.rules.sentences import CONFIRMED, finding
 from analytics.study import Condition, Event, Study
 from analytics.trends.cautions import ASSOCIATION, chosen_afterwards
 from analytics.trends.landmark import landmark_recipe, usual_landmark
-from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_event, chosen_measurements
+from analytics.trends.measurements import AGGREGATE_LABELS, Aggregate, chosen_measurements
 
 FEWEST_PATIENTS = 40
 

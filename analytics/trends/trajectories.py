@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.cohort.comparison import group_labels
 from analytics.core import Answer, Context, Note
 from analytics.errors import NotEnoughData
@@ -19,7 +20,7 @@ from analytics.trends.curves import (
     outcome_arms,
     point,
 )
-from analytics.trends.measurements import amount, chosen_event
+from analytics.trends.measurements import amount
 from analytics.trends.windows import SLACK
 
 AXIS_TITLES = {"years": "Years in the study", "age": "Age (years)", "calendar": "Calendar year"}

@@ -5,12 +5,13 @@ import pandas as pd
 from pydantic import ValidationError
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.errors import UserError
 from analytics.study import AFTERWARDS, Condition, OneOf, Study, Variable
 from analytics.study.recipes import NO_YES, recipe_name
 from analytics.trends.global_approach import whole_series
 from analytics.trends.labelling import WindowDesign
-from analytics.trends.measurements import aggregate_label, aggregate_unit, chosen_event
+from analytics.trends.measurements import aggregate_label, aggregate_unit
 from analytics.trends.windows import Series
 
 RECIPE = "window_in"

@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import BeforeValidator, Field
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.core import Answer, Context, Names, Question
 from analytics.stats.clustered import FEWEST_EXPECTED
 from analytics.stats.multiplicity import evidence, holm
@@ -15,7 +16,7 @@ from analytics.trends import window_wording
 from analytics.trends.cautions import trend_cautions
 from analytics.trends.global_approach import pearson_p, visit_count_evidence, whole_series
 from analytics.trends.labelling import Labelled, WindowDesign
-from analytics.trends.measurements import AGGREGATE_LABELS, aggregate_unit, chosen_event, chosen_measurements
+from analytics.trends.measurements import AGGREGATE_LABELS, aggregate_unit, chosen_measurements
 from analytics.trends.rates import FEWEST_CASES, RATE_COLUMNS, rates_and_tests
 from analytics.trends.window_bin import WHOLE_SERIES, WindowBin
 from analytics.trends.windows import FEWEST_VALUES, Series

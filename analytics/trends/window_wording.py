@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
+from analytics.cohort.choosing import chosen_event
 from analytics.core import Note
 from analytics.stats.multiplicity import ALPHA, HINT, HOLDS
 from analytics.study import Event, Study
 from analytics.trends.labelling import WindowDesign
-from analytics.trends.measurements import AGGREGATE_LABELS, chosen_event
+from analytics.trends.measurements import AGGREGATE_LABELS
 from analytics.trends.rates import FEWEST_CASES
 
 

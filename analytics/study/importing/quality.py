@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analytics import wording
-from analytics.stats.multiplicity import holm
+from analytics.stats.multiplicity import ALPHA, holm
 from analytics.study.event import HAPPENED
 from analytics.study.importing.clinical import MEASURES, Scale, measure_named
 from analytics.study.importing.events import DEATH
@@ -148,7 +148,7 @@ def _telling_gaps(study: Study, outcome: Outcome) -> Iterator[Finding]:
     for (variable, missing), p in zip(tested.items(), holm([_p(each, sizes) for each in tested.values()]), strict=True):
         shares = missing / np.where(sizes, sizes, np.nan)
         most, least = np.nanargmax(shares), np.nanargmin(shares)
-        if p < 0.05 and shares[most] - shares[least] >= SMALLEST_GAP:
+        if p < ALPHA and shares[most] - shares[least] >= SMALLEST_GAP:
             yield Finding(
                 f"{variable.label} is missing for {wording.percent(shares[most])} where {wording.in_sentence(label)} "
                 f"is {classes[most]}, and {wording.percent(shares[least])} where it is {classes[least]} "

@@ -57,8 +57,9 @@ def _likeliest(names: list[str]) -> str:
 
 def _leading_class(variables: Mapping[str, Read]) -> str:
     """Tables keep their class at one end, so the first column is the outcome if it could be and the last could not."""
-    first, last = (_could_be_a_class(variables[name]) for name in (next(iter(variables)), next(reversed(variables))))
-    return next(iter(variables)) if first and not last else ""
+    names = list(variables)
+    first, last = (_could_be_a_class(variables[names[end]]) for end in (0, -1))
+    return names[0] if first and not last else ""
 
 
 def _could_be_a_class(read: Read) -> bool:
