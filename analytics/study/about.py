@@ -13,6 +13,7 @@ class Group(_Frozen):
     name: str
     label: str
     condition: Condition
+    description: str = ""
     parent: str = ""
     """Set on a finer group. The groups without a parent are the ones compared side by side."""
 
@@ -39,6 +40,7 @@ class Suggestions(_Frozen):
 
 class About(_Frozen):
     title: str
+    description: str = ""
     person: str = "patient"
     people: str = "patients"
     simulated: bool = False

@@ -16,7 +16,14 @@ from analytics.study.stulong.reader import ABOUT
 SEED = 1975
 MEN = 1400
 
-_ABOUT = ABOUT.model_copy(update={"title": "Simulated cohort", "simulated": True, "credit": ""})
+_ABOUT = ABOUT.model_copy(
+    update={
+        "title": "Simulated cohort",
+        "description": "Made-up men, modelled on the STULONG study of risk factors for atherosclerosis.",
+        "simulated": True,
+        "credit": "",
+    }
+)
 
 
 def simulated_tables(seed: int = SEED, scale: float = 1) -> dict[str, pd.DataFrame]:

@@ -21,6 +21,8 @@ _MEASURED = ("bmi", "systolic", "diastolic", "cholesterol", "triglycerides")
 
 ABOUT = About(
     title="STULONG",
+    description="A twenty-year study of risk factors for atherosclerosis in middle-aged men of Prague, who entered in "
+    "1975–79.",
     person="man",
     people="men",
     credit="Collected at the 2nd Department of Medicine, First Faculty of Medicine of Charles University and General "
@@ -59,13 +61,20 @@ ABOUT = About(
         arms=("RGI", "RGC"),
     ),
 )
+
+
+def _group(name: str, label: str, codes: tuple[int, ...], description: str = "", parent: str = "") -> Group:
+    condition = OneOf("group", tuple(ALLOCATIONS[code] for code in codes))
+    return Group(name=name, label=label, condition=condition, description=description, parent=parent)
+
+
 _GROUPS = (
-    ("NG", "Normal group", (1, 2), ""),
-    ("RG", "Risk group", (3, 4), ""),
-    ("PG", "Pathological group", (5,), ""),
-    ("NGS", "Normal, examined yearly", (2,), "NG"),
-    ("RGI", "Risk, intervened", (3,), "RG"),
-    ("RGC", "Risk, control", (4,), "RG"),
+    _group("NG", "Normal group", (1, 2), "No risk factor and no manifest disease at entry"),
+    _group("RG", "Risk group", (3, 4), "At least one risk factor, but no manifest disease"),
+    _group("PG", "Pathological group", (5,), "Manifest cardiovascular or other serious disease at entry"),
+    _group("NGS", "Normal, examined yearly", (2,), parent="NG"),
+    _group("RGI", "Risk, intervened", (3,), "Randomised to intervention", parent="RG"),
+    _group("RGC", "Risk, control", (4,), "Randomised to control", parent="RG"),
 )
 _CAUSES = {
     16: "tumour",
@@ -95,12 +104,7 @@ def read_stulong(tables: Mapping[str, pd.DataFrame], about: About = ABOUT) -> St
         visits=dated.iloc[np.lexsort((visits["PORADK"], dated["time"], row_of_visit))].reset_index(drop=True),
         measurements=measured.variables,
         events=follow_up.events(at_entry),
-        groups={
-            name: Group(
-                name=name, label=label, condition=OneOf("group", tuple(map(ALLOCATIONS.__getitem__, codes))), parent=of
-            )
-            for name, label, codes, of in _GROUPS
-        },
+        groups={group.name: group for group in _GROUPS},
     )
 
 
