@@ -93,7 +93,8 @@ class OrdinalRules(Question):
             f"{100 * self.min_support:g}%, a confidence of {100 * self.min_confidence:g}%, a lift of "
             f"{self.min_lift:g}, and p ≤ 0.05 by Fisher's one-sided test for itself and for each of its conditions. "
             f"The clearest for each set of features, and at most {self.most} of each kind, were tested likewise on "
-            "the other half, and are called confirmed if their largest p is at most 0.05 after Holm's correction.",
+            "the other half, and are called confirmed if their largest p is at most 0.05 after Holm's correction. "
+            "Rules with the same or a related measurement on both sides are listed apart.",
             "For the event, risks are Aalen–Johansen cumulative incidence, and that largest p includes a one-sided "
             "log-rank test's."
             if event

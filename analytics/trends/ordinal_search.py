@@ -173,5 +173,5 @@ def _best(question: OrdinalRules, train: Study, candidates: list[Candidate], ons
 def _kind(study: Study, candidate: Candidate, onset: Condition | None) -> str:
     if candidate[1] == onset:
         return EVENT
-    tags = {study.variables[name].related for side in candidate for name in side.variables}
-    return RELATED if len(tags) == 1 else TRENDS
+    left, right = ({study.variables[name].related for name in side.variables} for side in candidate)
+    return RELATED if left & right else TRENDS

@@ -71,6 +71,14 @@ def test_a_rule_that_ties_related_measurements_is_folded_away(cohort_of):
     assert "confirmed" not in set(tables["rules"]["evidence"])
 
 
+def test_no_listed_rule_has_one_kind_of_measurement_on_both_sides(simulated):
+    question = {"kind": "ordinal_rules", "variables": ["systolic", "diastolic", "cigarettes"], "consequent": "trends"}
+    tables = ask(simulated, question, "RG", cache=False).tables
+    for rule in tables["rules"].itertuples():
+        assert not any(kind in rule.antecedent and kind in rule.consequent for kind in ("pressure", "cigarettes"))
+    assert len(tables["related_rules"])
+
+
 def test_too_few_patients_and_too_large_a_search_are_refused(cohort_of, simulated):
     with pytest.raises(NotEnoughData, match="needs 40"):
         rules(cohort_of(0, patients=30))
