@@ -107,8 +107,8 @@ class Between(OnVariable):
         return BooleanArray(above & below, np.isnan(values))
 
     def describe(self, catalogue: Catalogue) -> str:
-        text = f"{self._comparison(self._label(catalogue))} {catalogue[self.variable].unit}"
-        return text.replace("<=", "≤").replace(">=", "≥").replace("==", "=").strip()
+        form = self._comparison("{}").replace("<=", "≤").replace(">=", "≥").replace("==", "=").replace("-", "−")
+        return f"{form.format(self._label(catalogue))} {catalogue[self.variable].unit}".strip()
 
     def __str__(self) -> str:
         return self._comparison(self._name)

@@ -27,6 +27,7 @@ AXIS_TITLES = {"years": "Years in the study", "age": "Age (years)", "calendar": 
 _PLACES = {"years": "year {:g}", "age": "age {:g}", "calendar": "{:g}"}
 _STEPS = (1 / 16, 1 / 4, 1, 2, 5, 10, 100, 1000)
 MOST_POINTS = 60
+REST_OF = "Rest of"
 SURVIVORS = "Later points hold only those who were still attending, so a curve also moves when patients leave."
 
 
@@ -81,7 +82,7 @@ class Trajectories(CurveQuestion):
             return [Arm(chosen, np.ones(len(study), dtype=bool), EVERYONE)]
         if parent:
             rest = ~AnyOf.of(*(arm.condition for arm in arms))
-            arms.append(Arm(f"Rest of {chosen}", rest.holds(study.patients), rest))
+            arms.append(Arm(f"{REST_OF} {chosen}", rest.holds(study.patients), rest))
         return [arm for arm in arms if arm.members.any()]
 
     def _origin(self, study: Study) -> np.ndarray:
@@ -121,7 +122,8 @@ class Trajectories(CurveQuestion):
             f"{_PLACES[self.axis].format(row.x).replace('-', '−')} (n = {row.patients:,})"
             for row in curve.iloc[sorted({0, len(curve) - 1})].itertuples()
         ]
-        whose = "" if name == ALL else f" in “{labels[name]}”" if name in labels else f" in {wording.in_sentence(name)}"
+        plain = wording.in_sentence(name.replace(REST_OF, f"the {REST_OF.lower()}"))
+        whose = "" if name == ALL else f" in “{labels[name]}”" if name in labels else f" in {plain}"
         return f"{whose} was {wording.listing(ends)}"
 
     def _notes(self, study: Study, seen: int) -> tuple[Note, ...]:

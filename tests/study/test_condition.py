@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analytics import Condition, Subgroup, UserError, open_study
-from analytics.study import AllOf, AnyOf, Between, Known, Not, OneOf
+from analytics.study import AllOf, AnyOf, Between, Known, Not, OneOf, Variable
 
 COLOURS = ("red", 'say "hi"', "a = b AND `c`", "≥ 5")
 ROWS = list(itertools.product([None, -1.5, 0, 2], [None, *COLOURS]))
@@ -114,3 +114,8 @@ def test_attrition_separates_no_from_unknown():
 def test_a_long_run_of_grades_is_named_by_its_end(simulated, run, words):
     condition = OneOf("smoking", simulated.variables["smoking"].categories[run])
     assert condition.describe(simulated.variables) == f"smoking is {words}"
+
+
+def test_a_negative_bound_is_described_with_a_minus_and_its_label_left_alone():
+    catalogue = {"x": Variable(name="x", label="Waist-hip slope", kind="numeric")}
+    assert Condition.parse("-5 <= x < -0.5").describe(catalogue) == "−5 ≤ waist-hip slope < −0.5"
