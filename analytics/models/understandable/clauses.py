@@ -1,14 +1,12 @@
 """Ordered rules over levels: how they decide, how long they are, and how they read as conditions."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from analytics.models.understandable.sample import MISSING, Sample
+from analytics.models.understandable.sample import MISSING, Bits, Box, Sample
 from analytics.study import AnyOf, Between, Condition, Known, OneOf
-
-Box = dict[int, np.ndarray]
-"""A conjunction: for each column that it tests, which levels pass."""
 
 
 class Clause(NamedTuple):
@@ -39,6 +37,23 @@ def outcomes(clauses: Clauses, levels: np.ndarray) -> np.ndarray:
 def mistakes(clauses: Clauses, sample: Sample) -> np.ndarray:
     """The weight of each row that the clauses get wrong, and 0 for the others."""
     return sample.weights * (outcomes(clauses, sample.levels) != sample.labels)
+
+
+def decided(clauses: Clauses, sample: Sample) -> Iterator[tuple[Bits, int]]:
+    """For each clause, the rows of the sample that no earlier one took, and its outcome."""
+    left = sample.covered({})
+    for box, outcome in clauses:
+        rows = left & sample.covered(box)
+        left ^= rows
+        yield rows, outcome
+
+
+def total_error(clauses: Clauses, sample: Sample) -> float:
+    """The sum of the `mistakes`."""
+    wrong = 0
+    for rows, outcome in decided(clauses, sample):
+        wrong |= rows ^ (rows & sample.members[outcome])
+    return float(sample.class_weights @ [(wrong & members).bit_count() for members in sample.members])
 
 
 def length(clauses: Clauses) -> int:

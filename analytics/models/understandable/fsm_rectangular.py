@@ -5,21 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from analytics.models.names import LABELS
-from analytics.models.understandable.clauses import Box, Clause, Clauses, inside, length, mistakes
+from analytics.models.understandable.clauses import Clause, Clauses, inside, length, mistakes, total_error
+from analytics.models.understandable.gain import Gain
 from analytics.models.understandable.rule_learner import RuleLearner
-from analytics.models.understandable.sample import MISSING, Sample
+from analytics.models.understandable.sample import MISSING, Box, Sample
 from analytics.models.understandable.settings import MOST_CONDITIONS
 from analytics.models.understandable.space import as_points, clusters, scales_of
-from analytics.models.understandable.tuning import (
-    accuracy_payoff,
-    best_levels,
-    chance,
-    gains,
-    moved,
-    pruned,
-    shortened,
-    tuned,
-)
+from analytics.models.understandable.tuning import accuracy_payoff, best_levels, chance, moved, pruned, shortened, tuned
 
 CLUSTERINGS = (1, 2, 3)
 MOST_NODES = 10
@@ -41,7 +33,7 @@ class RectangularMapping(RuleLearner):
             price = chance(errors, sample.copies)
             larger = list(_with_new_node(nodes, sample, points, price, rng))
             yield from larger
-            best = min([nodes, *larger], key=lambda each: mistakes(each, sample).sum() + price * length(each))
+            best = min([nodes, *larger], key=lambda each: total_error(each, sample) + price * length(each))
             if best is nodes or length(best) > MOST_CONDITIONS:
                 break
             nodes = tuned(best, sample, payoff, price)
@@ -56,12 +48,10 @@ def _with_new_node(
     missed = np.bincount(sample.labels, mistakes(nodes, sample))
     for label in np.argsort(-missed)[:CLASSES_TRIED]:
         if missed[label] > price:
-            gain = gains([Clause({}, label), *nodes], 0, sample, accuracy_payoff(sample))
-            wanted = np.flatnonzero(gain > 0)
+            gain = Gain.at([Clause({}, label), *nodes], 0, sample, accuracy_payoff(sample))
+            wanted = np.flatnonzero(gain.by_row > 0)
             for members in (each for most in CLUSTERINGS for each in clusters(points[wanted], most, rng)):
-                if box := pruned(
-                    moved(_around(wanted[members], sample, gain), sample, gain, price), sample, gain, price
-                ):
+                if box := pruned(moved(_around(wanted[members], sample, gain.by_row), gain, price), gain, price):
                     yield [Clause(box, label), *nodes]
 
 

@@ -7,8 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from analytics.models.understandable.clauses import Box
-from analytics.models.understandable.sample import MISSING, Sample
+from analytics.models.understandable.sample import MISSING, Box, Sample
 from analytics.models.understandable.tuning import TIE, best_levels
 
 

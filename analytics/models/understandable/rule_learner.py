@@ -11,8 +11,16 @@ from analytics.models.folds import assign_folds
 from analytics.models.learner import Learner
 from analytics.models.table import Table, Target
 from analytics.models.understandable.blurring import blurred
-from analytics.models.understandable.clauses import Box, Clause, Clauses, as_condition, deciding, length, mistakes
-from analytics.models.understandable.sample import Sample, at_most, cuts_of, levels_of, weights_of_classes
+from analytics.models.understandable.clauses import (
+    Clause,
+    Clauses,
+    as_condition,
+    deciding,
+    length,
+    mistakes,
+    total_error,
+)
+from analytics.models.understandable.sample import Box, Sample, at_most, cuts_of, levels_of, weights_of_classes
 from analytics.models.understandable.settings import MOST_CONDITIONS, MOST_ROWS
 from analytics.models.understandable.sizing import PRICES, best_at_each_price, best_price
 from analytics.models.understandable.tuning import TIE
@@ -93,7 +101,7 @@ class RuleLearner(Learner):
     def _shortlist(self, sample: Sample) -> list[Clauses]:
         """From the shortest up, each list that makes fewer training errors than all shorter ones."""
         found = [[Clause({}, sample.usual)], *self._search(sample, np.random.default_rng(self.random_state))]
-        scored = [(length(each), mistakes(each, sample).sum(), len(each), each) for each in found]
+        scored = [(length(each), total_error(each, sample), len(each), each) for each in found]
         shortlist, fewest = [], np.inf
         for conditions, errors, _, clauses in sorted(scored, key=lambda each: each[:3]):
             if errors < fewest - TIE and conditions <= MOST_CONDITIONS:

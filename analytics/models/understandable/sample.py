@@ -1,18 +1,22 @@
 """Training rows with each value replaced by its level, so that every search for a condition is a histogram."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 from typing import Self
 
 import numpy as np
 
+from analytics.models.learners.compiling import kernel
 from analytics.models.table import Table, Target
 
 MISSING = 0
 """The level of an unknown value. Categories, and the intervals between a number's cuts, count from 1."""
 MOST_LEVELS = 64
+
+Box = dict[int, np.ndarray]
+"""A conjunction: for each column that it tests, which levels pass."""
+Bits = int
+"""A set of rows, with a bit for each. A search weighs thousands of lists of rules, and counts bits fastest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +47,55 @@ class Sample:
     def weights(self) -> np.ndarray:
         return self.class_weights[self.labels]
 
+    @cached_property
+    def levels_by_row(self) -> np.ndarray:
+        return np.ascontiguousarray(self.levels.T)
+
+    @cached_property
+    def members(self) -> list[Bits]:
+        """The rows of each class."""
+        return [_as_bits(self.labels == label) for label in range(len(self.class_weights))]
+
+    def covered(self, box: Box) -> Bits:
+        rows = self._everyone
+        for column, passes in box.items():
+            if (condition := (column, passes.tobytes())) not in self._passing:
+                self._passing[condition] = _as_bits(passes.take(self.levels[column]))
+            rows &= self._passing[condition]
+        return rows
+
+    def mask(self, rows: Bits) -> np.ndarray:
+        packed = np.frombuffer(rows.to_bytes(len(self) // 8 + 1, "little"), np.uint8)
+        return np.unpackbits(packed, count=len(self), bitorder="little").view(bool)
+
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, levels=np.ascontiguousarray(self.levels[:, rows]), labels=self.labels[rows])
 
     def histogram(self, rows: np.ndarray, amounts: np.ndarray | None = None) -> np.ndarray:
         """The count of these rows, or the sum of their amounts, by column and level."""
-        columns, width = len(self.sizes), self.sizes.max()
-        cells = self.levels[:, rows] + width * np.arange(columns)[:, None]
-        weights = None if amounts is None else np.tile(amounts[rows], columns)
-        return np.bincount(cells.ravel(), weights, columns * width).reshape(columns, width)
+        sums = np.zeros((len(self.sizes), self.sizes.max()))
+        _add_up(self.levels, rows, np.ones(len(rows)) if amounts is None else amounts[rows], sums)
+        return sums
+
+    @cached_property
+    def _everyone(self) -> Bits:
+        return (1 << len(self)) - 1
+
+    @cached_property
+    def _passing(self) -> dict[tuple[int, bytes], Bits]:
+        return {}
+
+
+def _as_bits(mask: np.ndarray) -> Bits:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+@kernel
+def _add_up(levels: np.ndarray, rows: np.ndarray, amounts: np.ndarray, sums: np.ndarray) -> None:
+    for column in range(len(levels)):
+        own, by_level = levels[column], sums[column]
+        for at in range(len(rows)):
+            by_level[np.uint32(own[np.uint64(rows[at])])] += amounts[at]  # unsigned, to spare the test for negatives
 
 
 def weights_of_classes(target: Target, balanced: bool) -> np.ndarray:
@@ -68,7 +112,7 @@ def at_most(most: int, target: Target, rng: np.random.Generator) -> np.ndarray:
 
 def cuts_of(table: Table) -> list[list[float]]:
     """For each numeric column, a cut between all neighbouring values, or at quantiles where there are many."""
-    return [[] if size else list(_cuts(column)) for column, size in zip(table.values.T, table.sizes, strict=True)]
+    return [[] if size else _cuts(column) for column, size in zip(table.values.T, table.sizes, strict=True)]
 
 
 def levels_of(values: np.ndarray, cuts: list[list[float]]) -> np.ndarray:
@@ -79,21 +123,21 @@ def levels_of(values: np.ndarray, cuts: list[list[float]]) -> np.ndarray:
     return levels
 
 
-def _cuts(column: np.ndarray) -> Iterator[float]:
+def _cuts(column: np.ndarray) -> list[float]:
     values, counts = np.unique(column[np.isfinite(column)], return_counts=True)
     if len(values) < 2:
-        yield np.inf
+        return [np.inf]
     gaps = np.arange(len(values) - 1)
     if len(values) > MOST_LEVELS:
         quantiles = np.searchsorted(counts.cumsum(), np.arange(1, MOST_LEVELS) * counts.sum() / MOST_LEVELS)
         gaps = np.unique(np.minimum(quantiles, gaps[-1]))
-    for gap in gaps:
-        yield _round_between(float(values[gap]), float(values[gap + 1]))
+    return _round_between(values[gaps], values[gaps + 1]).tolist()
 
 
-def _round_between(below: float, above: float) -> float:
-    """The number with the fewest digits in the middle half of the gap."""
+def _round_between(below: np.ndarray, above: np.ndarray) -> np.ndarray:
+    """For each gap, the number with the fewest digits in its middle half."""
     middle, reach = below / 2 + above / 2, above / 4 - below / 4
-    rounded = (round(middle, digits) for digits in count(-3))
-    cut = next(each for each in rounded if abs(each - middle) <= reach)
-    return cut if cut > below else above
+    with np.errstate(over="ignore"):
+        rounded = np.array([*(middle.round(digits) for digits in range(-3, 16)), middle])
+    cuts = rounded[(np.abs(rounded - middle) <= reach).argmax(axis=0), np.arange(len(middle))]
+    return np.where(cuts > below, cuts, above)

@@ -3,7 +3,8 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
+
+from analytics.models.learners.compiling import kernel
 
 
 class Metric(NamedTuple):
@@ -48,7 +49,7 @@ def _typical(known: np.ndarray, nominal: bool, power: int) -> float:
     return 2 * known.var() if power == 2 else 2 * np.sort(known) @ (2 * np.arange(n) - n + 1) / n**2
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add(
     sums: np.ndarray,
     one: np.ndarray,
@@ -66,7 +67,7 @@ def _add(
             row[j] += weight * (part if gap == gap else typical)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def nearest(distances: np.ndarray, k: int) -> np.ndarray:
     """For each row, the positions of its k least distances, from the nearest. Of equals, the first comes first."""
     found = np.zeros((len(distances), k), dtype=np.int64)

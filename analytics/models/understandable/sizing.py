@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.models.understandable.clauses import Clauses, length, mistakes
+from analytics.models.understandable.clauses import Clauses, length, total_error
 from analytics.models.understandable.sample import Sample
 from analytics.models.understandable.tuning import TIE, spread
 
@@ -19,7 +19,7 @@ def simplest_adequate(errors: np.ndarray) -> int:
 def best_at_each_price(shortlist: list[Clauses], sample: Sample) -> list[Clauses]:
     """The shortlist starts with the list that has no rule."""
     typical_weight = sample.copies * sample.weights @ sample.weights / sample.weights.sum()
-    errors = np.array([mistakes(each, sample).sum() for each in shortlist]) / typical_weight
+    errors = np.array([total_error(each, sample) for each in shortlist]) / typical_weight
     # Twice the root of a count has a standard deviation of 1. Without the 4, a last error would buy six conditions.
     deviations, lengths = 2 * np.sqrt(errors + 4), np.array([length(each) for each in shortlist])
     return [*(shortlist[(deviations + price * lengths).argmin()] for price in PRICES[:-1]), shortlist[0]]

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numba import njit
 
+from analytics.models.learners.compiling import kernel
 from analytics.models.understandable.sample import MISSING, Sample
 
 WEIGHT, LOW, HIGH = 0, 1, 2
@@ -58,7 +58,8 @@ class SoftUnit:
             rows[lesson.rng.integers(len(rows), size=(steps, HALF_BATCH))] for rows in (lesson.wanted, lesson.unwanted)
         ]
         bias = _descend(
-            np.ascontiguousarray(sample.levels[self.columns].T),
+            sample.levels_by_row,
+            self.columns,
             sample.sizes[self.columns],
             sample.ordered[self.columns],
             np.hstack(drawn),
@@ -103,31 +104,32 @@ def _cumulative(counts: np.ndarray) -> np.ndarray:
     return counts.cumsum(axis=1) / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
 
-@njit(cache=True, nogil=True)
-def _logistic(x: float) -> float:
-    return 1 / (1 + np.exp(-x))
-
-
-@njit(cache=True, nogil=True)
+@kernel
 def _tabulate(
     parameters: np.ndarray, sizes: np.ndarray, ordered: np.ndarray, sharpness: float, out: np.ndarray
 ) -> None:
     """Fills in each level's input and, for an ordered column, its linguistic unit's two sigmoids."""
     for column in range(len(sizes)):
         own = parameters[column]
-        for level in range(sizes[column]):
-            if not ordered[column]:
+        if not ordered[column]:
+            for level in range(sizes[column]):
                 out[0, column, level] = own[level]
-            elif level != MISSING:
-                x = (level - 0.5) / (sizes[column] - 1)
-                rise, fall = _logistic(sharpness * (x - own[LOW])), _logistic(sharpness * (x - own[HIGH]))
-                out[0, column, level] = own[WEIGHT] * (rise - fall - 0.5)
-                out[1, column, level], out[2, column, level] = rise, fall
+            continue
+        # Levels are evenly spaced, so each exponential is the one before times a constant.
+        step = 1 / (sizes[column] - 1)
+        ratio = np.exp(-sharpness * step)
+        low, high = np.exp(sharpness * (own[LOW] - step / 2)), np.exp(sharpness * (own[HIGH] - step / 2))
+        for level in range(MISSING + 1, sizes[column]):
+            rise, fall = 1 / (1 + low), 1 / (1 + high)
+            out[0, column, level] = own[WEIGHT] * (rise - fall - 0.5)
+            out[1, column, level], out[2, column, level] = rise, fall
+            low, high = low * ratio, high * ratio
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _descend(
     levels: np.ndarray,
+    inputs: np.ndarray,
     sizes: np.ndarray,
     ordered: np.ndarray,
     batches: np.ndarray,
@@ -149,13 +151,13 @@ def _descend(
         for at in range(2 * HALF_BATCH):
             row, total = batches[step, at], bias
             for column in range(columns):
-                total += table[0, column, levels[row, column]]
-            output = _logistic(slope * total)
+                total += table[0, column, levels[row, inputs[column]]]
+            output = 1 / (1 + np.exp(-slope * total))
             miss = share * (output - 1) if at < HALF_BATCH else (1 - share) * output
             error = miss * output * (1 - output) * slope / HALF_BATCH
             bias_error += error
             for column in range(columns):
-                errors[column, levels[row, column]] += error
+                errors[column, levels[row, inputs[column]]] += error
         rate = 0.1 * (1 - step / len(batches)) * np.sqrt(1 - 0.99 ** (step + 1)) / (1 - 0.9 ** (step + 1))
         bias -= rate * _adam(bias_moments, bias_error)
         for column in range(columns):
@@ -179,7 +181,7 @@ def _descend(
     return bias
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel
 def _adam(moments: np.ndarray, gradient: float) -> float:
     moments[0] += 0.1 * (gradient - moments[0])
     moments[1] += 0.01 * (gradient * gradient - moments[1])

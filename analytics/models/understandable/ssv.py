@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from analytics.models.names import LABELS
-from analytics.models.understandable.clauses import Box, Clause, Clauses, length, mistakes
+from analytics.models.understandable.clauses import Clause, Clauses, length, total_error
 from analytics.models.understandable.rule_learner import RuleLearner
-from analytics.models.understandable.sample import MISSING, Sample
+from analytics.models.understandable.sample import MISSING, Box, Sample
 from analytics.models.understandable.tuning import accuracy_payoff, central_best, shortened, tuned
 
 BEAM = 4
@@ -29,7 +29,7 @@ class SeparabilityTree(RuleLearner):
             if frozenset(leaves) not in read:
                 read[frozenset(leaves)] = _as_rules(leaves, sample)
         yield from read.values()
-        best = min(read.values(), key=lambda each: mistakes(each, sample).sum() + length(each), default=[])
+        best = min(read.values(), key=lambda each: total_error(each, sample) + length(each), default=[])
         yield from shortened(best, sample, move=False)
 
 
@@ -97,9 +97,8 @@ def best_splits(sample: Sample, rows: np.ndarray, most: int) -> Iterator[tuple[i
     number is left out of the score. It follows the larger branch, as does a category that nobody here has.
     """
     labels = sample.labels[rows]
-    counts = np.array(
-        [sample.histogram(rows[labels == each]) * sample.class_weights[each] for each in np.unique(labels)]
-    )
+    present = np.flatnonzero(np.bincount(labels))
+    counts = np.array([sample.histogram(rows[labels == each]) * sample.class_weights[each] for each in present])
     counts[:, sample.ordered, MISSING] = 0
     totals = counts.sum(axis=0)
     shares = counts[: 1 if len(counts) == 2 else None] / np.maximum(totals, 1e-12)

@@ -1,15 +1,15 @@
 """Coordinate search over the conditions of rules: drop those that earn nothing, and move the bounds of the rest.
 
-A row's *gain* is what is won if a clause decides it, over what the clauses below would make of it. A change is made
-only if it gains more than a *price*, so that one stray patient does not move a rule.
+A change is made only if it gains more than a *price*, so that one stray patient does not move a rule.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from analytics.models.understandable.clauses import Box, Clause, Clauses, inside, length, mistakes, outcomes
-from analytics.models.understandable.sample import MISSING, Sample
+from analytics.models.understandable.clauses import Clause, Clauses, length, total_error
+from analytics.models.understandable.gain import Gain
+from analytics.models.understandable.sample import MISSING, Box, Sample
 
 TIE = 1e-9
 MOST_SWEEPS = 5
@@ -32,15 +32,6 @@ def chance(errors: np.ndarray, copies: int = 1) -> float:
     return max(spread(errors) * np.sqrt(copies) / 4, 1.0)
 
 
-def gains(clauses: Clauses, position: int, sample: Sample, payoff: np.ndarray) -> np.ndarray:
-    """Each row's gain from the clause at this position. It is 0 where an earlier clause decides."""
-    below = outcomes(clauses[position + 1 :], sample.levels)
-    gain = payoff[sample.labels, clauses[position].outcome] - payoff[sample.labels, below]
-    for earlier in clauses[:position]:
-        gain[inside(earlier.box, sample.levels)] = 0
-    return gain
-
-
 def tuned(clauses: Clauses, sample: Sample, payoff: np.ndarray, price: float, *, move: bool = True) -> Clauses:
     """The clauses after each has been tuned in turn, the last first, until none changes or earns nothing."""
     clauses = list(clauses)
@@ -48,9 +39,9 @@ def tuned(clauses: Clauses, sample: Sample, payoff: np.ndarray, price: float, *,
         settled = True
         for position in reversed(range(len(clauses) - 1)):
             box, outcome = clauses[position]
-            gain = gains(clauses, position, sample, payoff)
-            better = pruned(moved(box, sample, gain, price) if move else box, sample, gain, price)
-            if gain @ inside(better, sample.levels) <= price * len(better) + TIE:
+            gain = Gain.at(clauses, position, sample, payoff)
+            better = pruned(moved(box, gain, price) if move else box, gain, price)
+            if gain.of(better) <= price * len(better) + TIE:
                 del clauses[position]
                 settled = False
             elif better is not box:
@@ -64,7 +55,7 @@ def tuned(clauses: Clauses, sample: Sample, payoff: np.ndarray, price: float, *,
 def shortened(clauses: Clauses, sample: Sample, *, move: bool) -> Iterator[Clauses]:
     """Ever shorter lists: each loses the rule or the condition that is missed least, and is then tuned."""
     while length(clauses) > 1:
-        clauses = min(_with_one_less(clauses), key=lambda each: mistakes(each, sample).sum())
+        clauses = min(_with_one_less(clauses), key=lambda each: total_error(each, sample))
         clauses = tuned(clauses, sample, accuracy_payoff(sample), ANY_GAIN, move=move)
         yield clauses
 
@@ -76,27 +67,25 @@ def _with_one_less(clauses: Clauses) -> Iterator[Clauses]:
             yield from ([*clauses[:at], Clause(without(box, column), label), *clauses[at + 1 :]] for column in box)
 
 
-def pruned(box: Box, sample: Sample, gain: np.ndarray, price: float) -> Box:
+def pruned(box: Box, gain: Gain, price: float) -> Box:
     """The box without the conditions, and the “or unknown”s, that gain no more than the price. Itself if none."""
     while box:
-        fails = np.array([~passes.take(sample.levels[column]) for column, passes in box.items()])
-        failures = fails.sum(axis=0)
-        worth = -(fails @ (gain * (failures == 1)))
-        if worth.min() > price + TIE:
+        wider = max((without(box, column) for column in box), key=gain.of)
+        if gain.of(box) - gain.of(wider) > price + TIE:
             break
-        box = without(box, list(box)[worth.argmin()])
+        box = wider
     for column, passes in box.items():
-        if passes[MISSING] and gain @ (inside(box, sample.levels) & (sample.levels[column] == MISSING)) <= price + TIE:
-            box = box | {column: np.append(False, passes[1:])}
+        if passes[MISSING]:
+            known = box | {column: np.append(False, passes[1:])}
+            box = known if gain.of(box) - gain.of(known) <= price + TIE else box
     return box
 
 
-def moved(box: Box, sample: Sample, gain: np.ndarray, price: float) -> Box:
+def moved(box: Box, gain: Gain, price: float) -> Box:
     """The box with each condition in turn at its best, given the others. Itself if none moves."""
     for column in box:
-        rest = gain * inside(without(box, column), sample.levels)
-        by_level = np.bincount(sample.levels[column], rest, sample.sizes[column])
-        passes = best_levels(by_level, sample.ordered[column], price, box[column])
+        by_level = gain.by_level(without(box, column), column)
+        passes = best_levels(by_level, gain.sample.ordered[column], price, box[column])
         if by_level @ passes > by_level @ box[column] + price + TIE:
             box = box | {column: passes}
     return box
