@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -31,7 +32,13 @@ def csv_bytes(table: pd.DataFrame, provenance: Provenance | None = None, *, for_
     return file.getvalue()
 
 
-def xlsx_bytes(table: pd.DataFrame, answer: Answer, shown: pd.DataFrame | None = None, rows_in_all: int = 0) -> bytes:
+def xlsx_bytes(
+    table: pd.DataFrame,
+    answer: Answer,
+    shown: pd.DataFrame | None = None,
+    rows_in_all: int = 0,
+    analysed: Sequence[int] = (),
+) -> bytes:
     """Sheets for the table as it was `shown`, for all of its columns unrounded, and for where it came from."""
     if len(table) > MOST_EXCEL_ROWS:
         raise UserError(f"An Excel sheet can't hold {len(table):,} rows. Download the table as CSV.")
@@ -45,7 +52,8 @@ def xlsx_bytes(table: pd.DataFrame, answer: Answer, shown: pd.DataFrame | None =
         sheet = _sheet(book, "About")
         sheet.set_column("A:A", 14, book.book.add_format({"bold": True, "valign": "top"}))
         sheet.set_column("B:B", 110, book.book.add_format({"text_wrap": True, "align": "left"}))
-        _about(answer, len(table), rows_in_all).to_excel(book, sheet_name="About", index=False, header=False)
+        about = _about(answer, len(table), rows_in_all, analysed)
+        about.to_excel(book, sheet_name="About", index=False, header=False)
     return file.getvalue()
 
 
@@ -58,13 +66,14 @@ def _sheet(book: pd.ExcelWriter, name: str) -> Any:
     return sheet
 
 
-def _about(answer: Answer, rows: int, rows_in_all: int) -> pd.DataFrame:
+def _about(answer: Answer, rows: int, rows_in_all: int, analysed: Sequence[int]) -> pd.DataFrame:
     source = answer.provenance
     filtered = f"{rows:,} of {rows_in_all:,}. The rest were hidden from the list on the page."
     lines = [
         ("Study", source.study),
         ("Subgroup", source.subgroup),
-        (source.people.capitalize(), source.patients),
+        ("Its size", f"{source.patients:,} {source.people}, before any exclusions"),
+        *([("Analysed", " to ".join(f"{count:,}" for count in analysed))] if analysed else []),
         ("Finding", answer.headline),
         *([("Rows", filtered)] if rows < rows_in_all else []),
         ("Method", source.methods),

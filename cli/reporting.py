@@ -15,6 +15,7 @@ def report(
     out: Annotated[Path, typer.Option(help="The HTML file to write.")] = Path("report.html"),
     tour: Annotated[str | None, typer.Option(metavar="STUDY", help="Export this study's tour instead.")] = None,
     title: Annotated[str, typer.Option(help="The file's heading.")] = "",
+    author: Annotated[str, typer.Option(help="The line under the heading.")] = "",
     with_patients: Annotated[bool, typer.Option("--with-patients", help="Keep individual patients' values.")] = False,
 ) -> None:
     """Export the pinned findings as one HTML file that opens offline."""
@@ -23,11 +24,10 @@ def report(
     from components.report.deck import pinned, ready
     from components.report.export import export_action, report_html
     from components.report.tour import tour as tour_of
-    from components.report.tour import tour_title
 
     deck = ready(tour_of(tour) if tour else pinned(), wait=True)
     assert deck is not None
-    text = report_html(title or (tour_title(tour) if tour else ""), deck, patients=with_patients)
+    text = report_html(title, deck, author=author, patients=with_patients)
     try:
         out.write_text(text, encoding="utf-8")
     except OSError as error:

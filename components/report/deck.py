@@ -21,6 +21,7 @@ class Entry:
     pin: Pin | None = None
     by_group: bool = True
     """Whether the answer differs from one group to the next."""
+    in_summary: bool = True
 
     def slide(self, group: str | None = None, *, wait: bool = False) -> Slide | Working:
         """As pinned, unless another group is asked for. Without `wait`, slow work becomes a job."""

@@ -11,17 +11,18 @@ from jinja2 import Template
 from markupsafe import Markup, escape
 from plotly.offline import get_plotlyjs
 
-from analytics import UserError, wording
+from analytics import UserError
 from analytics.asking import SIMULATED
 from analytics.workspace.findings import Slide
 from components.figures.style import CONFIG
+from components.report.covers import LIMITS, opening, usual_title
 from components.report.deck import NO_PINS, Entry
 from components.report.layout import made_with, slide_body, slide_methods
 from components.widgets import message
 from components.widgets.elements import ASSETS
 
 
-def report_html(title: str, deck: Sequence[tuple[Entry, Slide]], *, patients: bool = False) -> str:
+def report_html(title: str, deck: Sequence[tuple[Entry, Slide]], *, author: str = "", patients: bool = False) -> str:
     """Without `patients`, the file holds nothing that was drawn from a table of individual patients."""
     if not deck:
         raise UserError(NO_PINS)
@@ -29,10 +30,14 @@ def report_html(title: str, deck: Sequence[tuple[Entry, Slide]], *, patients: bo
     sources = [slide.provenance for _, slide in deck]
     simulated = any(source.simulated for source in sources)
     sections: list[Any] = [message(SIMULATED, "caution") if simulated else None]
+    entries = [entry for entry, _ in deck]
+    sections += [html.Section(each, className="answer") for each in opening(entries)]
     sections += [_section(entry, slide, patients) for entry, slide in deck]
     template = Template((Path(__file__).parent / "report.html").read_text(encoding="utf-8"), autoescape=True)
     return template.render(
-        title=title or f"Findings from {wording.listing(dict.fromkeys(source.study for source in sources))}",
+        title=title or usual_title(entries),
+        author=author,
+        limits=LIMITS,
         versions=dict.fromkeys(map(made_with, sources)),
         date=datetime.date.today(),
         patients=patients,

@@ -8,7 +8,8 @@ from dash import html
 from analytics.core import Provenance
 from analytics.workspace.findings import Exhibit, Slide, TextTable
 from components.widgets import Column, graph, message, plain_table
-from components.widgets.card import source_line
+from components.widgets.elements import unbroken
+from components.widgets.footer import source_line
 from components.widgets.tables import LOOK
 
 WITHHELD = "This figure shows individual patients, so it is left out."
@@ -20,13 +21,13 @@ def slide_body(slide: Slide, *, patients: bool, font: int | None = None, caption
     """Only the stage gives a `font`, for its charts."""
     exhibit = (slide.with_patients if patients else None) or slide.exhibit
     return [
-        html.P(slide.sentence, className="sentence"),
+        html.P(unbroken(slide.sentence), className="sentence"),
         *(message(text, "caution") for text in slide.cautions),
         html.Div(
             _exhibit(exhibit, font) if exhibit else message(WITHHELD), className="view", tabIndex=0 if font else None
         ),
         html.P(slide.caption, className="aside") if caption and slide.caption else None,
-        html.P(source_line(slide.provenance), className="aside source"),
+        html.P(source_line(slide.provenance, slide.analysed), className="aside source"),
     ]
 
 

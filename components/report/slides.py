@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import orjson
 from plotly.io.json import to_json_plotly
@@ -16,7 +17,7 @@ from components.widgets.panel import Asked, panel_named
 from components.widgets.tables import LOOK
 from components.widgets.views import Options, View
 
-MOST_GRID_ROWS = 30
+MOST_PINNED_ROWS = 30
 _CLICKING = re.compile(r"\s*(?<![^.] )\bClick [^.]*\.|; click [^.]*")
 """A hint's words on what a click does, which a slide can't honour."""
 
@@ -38,15 +39,29 @@ def make_slide(asked: Asked, view_name: str, answer: Answer, rows: Sequence[int]
             exhibit = _exhibit(view, replace(answer, tables=aggregates), asked.options, rows)
         except KeyError:
             exhibit = None
+    relevant = partial(_about_what_is_shown, view, asked.panel.views)
     return Slide(
         title=view.heading(answer),
         sentence=asked.panel.sentence(view, answer, asked.options) or answer.headline,
         cautions=tuple(note.text for note in answer.notes if note.level == "caution" and note.text != SIMULATED),
-        notes=tuple(note.text for note in answer.notes if note.level == "info"),
+        notes=tuple(filter(None, (relevant(note.text) for note in answer.notes if note.level == "info"))),
         caption=_CLICKING.sub("", view.hint).strip(),
-        provenance=answer.provenance,
+        analysed=view.patients(answer),
+        provenance=answer.provenance.model_copy(update={"methods": relevant(answer.provenance.methods)}),
         exhibit=exhibit,
         with_patients=whole if whole != exhibit else None,
+    )
+
+
+def _about_what_is_shown(view: View, views: Sequence[View], text: str) -> str:
+    """Without the sentences that are only about the panel's other views."""
+
+    def concerns(each: View, sentence: str) -> bool:
+        return any(topic in sentence.lower() for topic in each.topics)
+
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", text)
+    return " ".join(
+        each for each in sentences if concerns(view, each) or not any(concerns(other, each) for other in views)
     )
 
 
@@ -58,7 +73,7 @@ def _exhibit(view: View, answer: Answer, options: Options, rows: Sequence[int] |
             content, columns = table.content(answer, options)
             usual = table.unfiltered(content) if table.unfiltered else content
             shown = usual if rows is None else content.iloc[list(rows)]
-            records = (shown.head(MOST_GRID_ROWS) if table.sortable else shown).to_dict("records")
+            records = (shown.head(MOST_PINNED_ROWS) if table.sortable else shown).to_dict("records")
             text = TextTable(
                 header=tuple(column.label for column in columns),
                 is_number=tuple(column.style != "text" for column in columns),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from analytics import Study, ask, open_study, wording
+from analytics import Study, ask, open_study
 from analytics.cohort import Baseline
 from analytics.study import ALL
 from analytics.workspace.findings import Finding
@@ -12,10 +12,13 @@ from components.report.deck import Entry
 _CLASS_SCORES = (
     "Precision is how many of those flagged are cases, recall how many cases are flagged, and F joins the two."
 )
-
-
-def tour_title(source: str) -> str:
-    return f"A tour of {open_study(source).about.title}"
+_SUMMED_UP = {
+    ("survival", "curves"),
+    ("before", "verdicts"),
+    ("trends", "table"),
+    ("rules", "rules"),
+    ("scores", "skill"),
+}
 
 
 def tour(source: str) -> list[Entry]:
@@ -24,11 +27,13 @@ def tour(source: str) -> list[Entry]:
     largest = max(sizes, key=sizes.__getitem__, default=ALL)
 
     def slide(panel: str, view: str, note: str, group: str = ALL, **settings: Any) -> Entry:
-        return Entry(Finding(panel=panel, view=view, study=source, group=group, settings=settings), note=note)
+        finding = Finding(panel=panel, view=view, study=source, group=group, settings=settings)
+        return Entry(finding, note=note, in_summary=(panel, view) in _SUMMED_UP)
 
     numbers = [name for name in study.about.suggested.key_variables if study.variables[name].is_numeric]
     repeated: dict[str, Any] = {"variables": study.about.suggested.trends[:2]} if study.about.suggested.trends else {}
-    opening = [slide("baseline", "table", _introduction(study), variables=numbers)]
+    star = "A star marks what defines the groups." if study.main_groups else ""
+    opening = [slide("baseline", "table", star, variables=numbers)]
     events = [slide("survival", "curves", "Bands are 95% intervals. They widen as fewer remain at risk.")]
     trends = [
         slide(
@@ -48,11 +53,6 @@ def tour(source: str) -> list[Entry]:
     case = replace(slide("private-case", "verdict", note, **_case(study)), by_group=False)
     followed = (events if study.events else []) + (trends if study.events and study.measurements else [])
     return [*opening, *followed, *predictions, case]
-
-
-def _introduction(study: Study) -> str:
-    groups = " A star marks what defines its groups." if study.main_groups else ""
-    return f"{wording.capitalised(study.about.title)} holds {study.count(len(study))}.{groups}"
 
 
 def _case(study: Study) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from pydantic_core import to_jsonable_python
 
 from analytics import Answer, UserError
 from analytics.asking import SIMULATED
-from analytics.core import Provenance
-from components.widgets.elements import aria, data, icon, message
+from components.widgets.elements import OUTLINE, aria, data, icon, message, unbroken
+from components.widgets.footer import source_line
 from components.widgets.panel import Panel
 from components.widgets.views import Chart, Drawing, Shown, View
 
@@ -65,13 +65,6 @@ def stopped(reason: str) -> html.Div:
     return message([html.Span(reason), _action("Run again", "again")], "caution")
 
 
-def source_line(source: Provenance) -> str:
-    simulated = (
-        ["simulated data (for the real cohort: cohortlens fetch stulong)"] if source.simulated else [source.study]
-    )
-    return " · ".join([source.subgroup, f"n = {source.patients:,}", *simulated])
-
-
 def _card(panel: Panel, view: View, shown: Shown, *, leading: bool) -> html.Article:
     answer = shown.answer
     try:
@@ -79,18 +72,17 @@ def _card(panel: Panel, view: View, shown: Shown, *, leading: bool) -> html.Arti
     except UserError as error:
         sentence, body = "", message(str(error))
     cautions = [note.text for note in answer.notes if note.level == "caution" and note.text != SIMULATED]
+    source = source_line(answer.provenance, view.patients(answer))
     return html.Article(
         [
             html.Header([html.H2(view.heading(answer)), _actions(panel, view)]),
-            html.P(sentence, className="sentence") if sentence else None,
+            html.P(unbroken(sentence), className="sentence") if sentence else None,
             # Always one child, so that the chart below keeps its place and is updated, not rebuilt.
             html.Div([message(text, "caution") for text in cautions], className="cautions") if leading else None,
             shown.controls(*view.controls(answer)) if view.controls else None,
             html.Div(body, className="view"),
             html.P(view.hint, className="aside") if view.hint else None,
-            html.Footer(
-                [html.Span(source_line(answer.provenance), className="source"), _method(answer) if leading else None]
-            ),
+            html.Footer([html.Span(source, className="source"), _method(answer) if leading else None]),
         ],
         className="answer half" if view.half else "answer",
         **data(view=view.name),
@@ -122,5 +114,5 @@ def _actions(panel: Panel, view: View) -> html.Div:
     )
 
 
-def _action(label: Any, action: str, look: str = "btn btn-sm btn-outline-primary") -> html.Button:
+def _action(label: Any, action: str, look: str = OUTLINE) -> html.Button:
     return html.Button(label, className=look, **data(action=action))

@@ -27,7 +27,8 @@ def download(sent: Mapping[str, Any]) -> Any:
         kept = slice(None) if sent.get("rows") is None else sent["rows"]
         whole, source = answer.tables[view.table], answer.provenance
         if sent["action"] == "xlsx":
-            content = xlsx_bytes(whole.iloc[kept], answer, _as_shown(view, answer, asked.options, kept), len(whole))
+            shown = _as_shown(view, answer, asked.options, kept)
+            content = xlsx_bytes(whole.iloc[kept], answer, shown, len(whole), view.patients(answer))
         else:
             content = csv_bytes(whole.iloc[kept], source)
     except UserError as error:

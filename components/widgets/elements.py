@@ -1,5 +1,6 @@
 """The smallest pieces of a page."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ from dash import dcc, html
 from components.figures.style import CONFIG, finished
 
 ASSETS = Path(__file__).parents[2] / "assets"
+OUTLINE = "btn btn-sm btn-outline-primary"
 _ICONS = {"info": "info-circle", "caution": "exclamation-triangle", "error": "exclamation-octagon"}
 
 
@@ -21,12 +23,17 @@ def aria(**values: Any) -> dict[str, Any]:
     return {f"aria-{name}": str(value).lower() if isinstance(value, bool) else value for name, value in values.items()}
 
 
+def unbroken(text: str) -> str:
+    """No line can end inside “p < 0.001” or “n = 12”."""
+    return re.sub(r"\b([pnz]) ([=<]) ", "\\1\N{NBSP}\\2\N{NBSP}", text)
+
+
 def icon(name: str) -> html.I:
     """One of Bootstrap's icons."""
     return html.I(className=f"bi bi-{name}", **aria(hidden=True))
 
 
-def button(label: Any, move: str, look: str = "btn btn-sm btn-outline-primary", **attributes: Any) -> html.Button:
+def button(label: Any, move: str, look: str = OUTLINE, **attributes: Any) -> html.Button:
     """A button that makes a move from `go`."""
     return html.Button(label, className=look, **data(go=move), **attributes)
 

@@ -12,6 +12,7 @@ from dash import html
 from analytics import Answer, Study
 from components.widgets.controls import Control
 from components.widgets.elements import graph
+from components.widgets.footer import Counts, fewest_and_most, stated
 from components.widgets.tables import Column, grid, plain_table
 
 Options = Mapping[str, Any]
@@ -48,9 +49,17 @@ class View(ABC):
     half: bool = False
     """Shares its row with the next view on a wide screen."""
     controls: Callable[[Answer], Sequence[Control]] | None = None
+    analysed: Counts = stated
+    """By default the answer's fact `patients`."""
+    topics: Sequence[str] = ()
+    """Phrases that mark a sentence of the methods or notes as its own. Other views' slides leave that sentence out."""
 
     def heading(self, answer: Answer) -> str:
         return self.title(answer) if callable(self.title) else self.title
+
+    def patients(self, answer: Answer) -> tuple[int, ...]:
+        """The fewest and the most that its figures rest on."""
+        return fewest_and_most(self.analysed(answer))
 
     def as_slide(self) -> "View | None":
         return self

@@ -23,7 +23,7 @@ def test_the_address_holds_the_subgroup_and_the_question(dashboard, simulated):
     source = page.locator(".source").first
     for _ in range(2):
         expect(page.locator("h2").first).to_contain_text("Death:")
-        expect(source).to_contain_text(f"(PG) · n = {Subgroup(group='PG').members(simulated).sum()}")
+        expect(source).to_contain_text(f"(PG) · {Subgroup(group='PG').members(simulated).sum()} in the subgroup")
         page.reload()
     expect(page.locator(".panel")).to_have_attribute("data-cached", "true")
     page.go_back()

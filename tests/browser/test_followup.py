@@ -51,4 +51,4 @@ def test_a_rule_in_the_comparison_with_trees_leads_to_its_patients(dashboard):
     men = covers.inner_text()
     covers.click()
     page.wait_for_url("**tab=patients**")
-    expect(dashboard.settle().locator(".source").first).to_contain_text(f"n = {men} ")
+    expect(dashboard.settle().locator(".source").first).to_contain_text(f" · {men} in the subgroup")

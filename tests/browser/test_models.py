@@ -34,4 +34,4 @@ def test_a_leaf_leads_to_its_patients(dashboard):
     row = page.locator("[data-view=rules] .ag-row[row-index='0']")
     patients = row.locator("[col-id=patients]").inner_text()
     row.locator("[col-id=rule]").click()
-    expect(page.locator("#panel-patients .source")).to_contain_text(f"n = {patients} ")
+    expect(page.locator("#panel-patients .source")).to_contain_text(f" · {patients} in the subgroup")

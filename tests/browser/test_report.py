@@ -22,10 +22,14 @@ def test_pin_edit_present_and_export(dashboard, tmp_path):
     dashboard.open("/report")
     expect(notes.first).to_have_value("Counts first")
 
+    page.get_by_label("Author").fill("The <u>study</u> team")
     page.locator("#deck-pins").get_by_role("button", name="Present").click()
     stage = page.locator("#stage")
-    expect(stage).to_contain_text("1 / 2")
-    page.keyboard.press("Space")
+    for opening in ("1 / 4", "Findings from Simulated cohort", "The <u>study</u> team", "Normal group (NG)"):
+        expect(stage).to_contain_text(opening)
+    page.keyboard.press("End")
+    expect(stage.locator(".points li")).to_have_count(2)
+    page.keyboard.press("ArrowLeft")
     expect(stage).to_contain_text("The <b>curves</b> part early")
     expect(stage.locator(".main-svg").first).to_be_visible()
     stage.get_by_role("button", name="PG", exact=True).click()
@@ -34,7 +38,7 @@ def test_pin_edit_present_and_export(dashboard, tmp_path):
     page.keyboard.press("Escape")
     expect(stage).to_be_hidden()
 
-    page.get_by_label("Title of the file").fill("Risk <i>over</i> time")
+    page.locator("#deck-title").fill("Risk <i>over</i> time")
     with page.expect_download() as saved:
         page.locator("#export-pins").click()
     saved.value.save_as(tmp_path / "report.html")
@@ -42,6 +46,7 @@ def test_pin_edit_present_and_export(dashboard, tmp_path):
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".chart .main-svg").first).to_be_visible()
     expect(page.locator("h1")).to_have_text("Risk <i>over</i> time")
+    expect(page.locator(".author")).to_have_text("The <u>study</u> team")
     expect(page.locator(".note")).to_have_text(["Counts first", "The <b>curves</b> part early"])
     assert page.evaluate("document.querySelector('.chart')._context.showSendToCloud") is False
 
@@ -61,6 +66,8 @@ def test_a_long_table_is_paged_through_before_the_slide_turns(dashboard_of):
     dashboard.open("/report").locator("#deck-pins").get_by_role("button", name="Present").click()
     expect(page.locator("#stage .place")).to_be_visible()
     page.keyboard.press("End")
+    expect(page.locator("#stage .points")).to_be_visible()
+    page.keyboard.press("ArrowLeft")
     expect(page.get_by_text("More below")).to_be_visible()
     page.keyboard.press("PageDown")
     expect(page.locator("#stage tbody tr").first).not_to_be_in_viewport()

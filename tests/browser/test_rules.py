@@ -44,7 +44,7 @@ def test_a_selected_rule_leads_to_its_patients(dashboard):
         expect(page.locator(f"#panel-rule [data-view={view}]")).to_be_visible()
     page.get_by_role("button", name=f"Make these {patients} men the subgroup").click()
     expect(page).to_have_url(re.compile("/cohort"))
-    expect(page.locator(".source").first).to_contain_text(f"n = {patients}")
+    expect(page.locator(".source").first).to_contain_text(f" · {patients} in the subgroup")
 
 
 def test_cuts_can_be_edited_and_a_large_search_waits_for_a_click(dashboard):

@@ -43,9 +43,9 @@ def test_curves_follow_their_settings(dashboard):
     page.get_by_text("More settings").click()
     page.get_by_text("Last visit (published)").click()
     expect(page.get_by_text("which mixes age with illness")).to_be_visible()
-    cases = page.locator(".legendtext").first.text_content().removeprefix("Cases, ")
+    cases = page.locator(".legendtext").first.text_content().removeprefix("Cases, n = ")
     page.get_by_role("button", name="List the patients: Cases").click()
-    expect(page.locator("#panel-patients .source")).to_contain_text(cases)
+    expect(page.locator("#panel-patients .source")).to_contain_text(f" · {cases} in the subgroup")
 
 
 def test_a_tree_grows_by_clicks_and_a_node_becomes_the_subgroup(dashboard):

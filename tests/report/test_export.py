@@ -29,13 +29,33 @@ def test_each_finding_carries_its_subgroup_counts_methods_and_versions(pin):
     source = pin(view="counts", group="RG", note="<script>alert(1)</script>").slide.provenance
     text = report_html("Findings", ready(pinned()))
     for expected in (
-        f"Risk group (RG) · n = {source.patients}",
+        f"Risk group (RG) · {source.patients} in the subgroup",
         "Kaplan–Meier",
         f"pandas {pd.__version__}",
         "simulated",
     ):
         assert expected in text
     assert "<script>alert" not in text
+
+
+@pytest.mark.parametrize(("panel", "view"), [("survival", "curves"), ("typed-rule", "curves")])
+def test_a_finding_says_how_many_were_analysed(pin, simulated, panel, view):
+    settings = {"compare": "none"} if panel == "survival" else {"antecedent": "age >= 48"}
+    pin(panel, view, settings=settings)
+    followed = (simulated.events["cvd"].time > 0).sum()
+    assert followed < len(simulated)
+    assert f"{len(simulated):,} in the subgroup · {followed:,} analysed" in report_html("Findings", ready(pinned()))
+
+
+def test_methods_describe_only_what_is_shown(pin):
+    described = {
+        "fourfold": {"Aalen–Johansen", "Fisher"},
+        "curves": {"Aalen–Johansen"},
+        "odds": {"logistic regression"},
+    }
+    for view, methods in described.items():
+        text = pin("typed-rule", view).slide.provenance.methods
+        assert {each for each in set().union(*described.values()) if each in text} == methods
 
 
 def test_a_pin_keeps_its_caption_but_offers_no_click(pin):

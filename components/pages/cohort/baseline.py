@@ -78,6 +78,11 @@ def _columns(answer: Answer) -> list[Column]:
     return [Column("name", "Mean (SD), median [quartiles] or n (%)"), *sets, *(tests if len(sets) > 1 else [])]
 
 
+def _known(answer: Answer) -> pd.Series:
+    table = answer.tables["baseline"].drop_duplicates(["variable", "set"])
+    return table.groupby("variable")["known"].sum()
+
+
 BASELINE = Panel(
     name="baseline",
     question=Baseline,
@@ -90,6 +95,7 @@ BASELINE = Panel(
             table="baseline",
             rows=_rows,
             columns=_columns,
+            analysed=_known,
             hint="A size of 0.2 is small and 0.8 large, in standard deviations. An adjusted p under 0.05 is more than "
             "chance explains. A variable marked * helps define the sets, so it differs by design. Click a category "
             "to keep only its patients.",

@@ -17,4 +17,9 @@ def _comparisons(study: Study, _: Settings) -> dict[str, str]:
     return choices | {"none": "No comparison"} | {each.name: f"By {in_sentence(each.label)}" for each in splitting}
 
 
-COMPARE = Choice("compare", "Compare", _comparisons)
+COMPARE = Choice(
+    "compare",
+    "Compare",
+    _comparisons,
+    help="Groups and arms are compared whichever group is chosen in the bar above. Its filters still apply.",
+)

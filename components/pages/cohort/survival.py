@@ -9,6 +9,7 @@ from analytics.cohort.survival import risk_text
 from components.figures.cohort.survival import event_curves
 from components.pages.cohort.compare import COMPARE
 from components.widgets import Chart, Choice, Column, Number, Panel, Table, Toggle, options
+from components.widgets.footer import in_all_rows
 from components.widgets.views import Options
 
 
@@ -20,17 +21,18 @@ def _risks(answer: Answer, _: Options) -> pd.DataFrame:
 def _columns(answer: Answer) -> list[Column]:
     source = answer.provenance
     return [
-        Column("set", "Set"),
+        Column("set", "Who"),
         Column("patients", source.people.capitalize(), "count"),
         Column("prevalent", "Already affected", "count"),
         Column("not_followed", "Not followed", "count"),
         Column("at_risk", "At risk", "count"),
-        Column("events", "Events", "count", help="Over all of follow-up"),
+        Column("events", "Events in\nall years", "count"),
         Column("competing_deaths", "Died first", "count"),
         Column("estimate", f"Risk by year {source.question['horizon']:g} (95% interval)", "figure"),
     ]
 
 
+_AT_RISK = in_all_rows("sets", "at_risk")
 SURVIVAL = Panel(
     name="survival",
     question=Survival,
@@ -57,8 +59,16 @@ SURVIVAL = Panel(
             title=lambda answer: f"{answer.facts['event']}: how does the risk build up?",
             table="curves",
             draw=event_curves,
+            analysed=_AT_RISK,
             hint="Shaded bands are 95% intervals. Where few remain at risk, the curve says little.",
         ),
-        Table(name="counts", title="Who do the curves rest on?", table="sets", rows=_risks, columns=_columns),
+        Table(
+            name="counts",
+            title="Who do the curves rest on?",
+            table="sets",
+            rows=_risks,
+            columns=_columns,
+            analysed=_AT_RISK,
+        ),
     ],
 )

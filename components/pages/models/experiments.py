@@ -13,6 +13,7 @@ from components.pages.models import forms
 from components.pages.models.scores import AUC
 from components.widgets import Chart, Choices, Column, Number, Panel, Switch, Table, Toggle, options
 from components.widgets.controls import Settings
+from components.widgets.footer import in_each_row
 from components.widgets.views import Options
 
 _LEFT_OUT = {
@@ -22,6 +23,7 @@ _LEFT_OUT = {
     "never_followed_up": "Never followed",
     "lost_before_the_horizon": "Lost",
 }
+_IN_CELLS = in_each_row("cells", "patients")
 _BY_GROUP = Switch(
     "by_group",
     "Groups side by side",
@@ -47,6 +49,7 @@ MAP = Panel(
             title="Which variables predict which?",
             table="cells",
             draw=heat_map,
+            analysed=_IN_CELLS,
             hint="For a category, a cell is the AUC: 0.50 is guessing, and 1 is perfect. For a number, it is the share "
             "of error saved: 0% is no better than guessing the mean. Only ✓ beats guessing, allowing for every learner "
             "and cell. A blank pair was not tried. Click a cell for its charts.",
@@ -139,6 +142,7 @@ FUTURE = Panel(
             title="Which disorders can be foreseen at entry?",
             table="cells",
             draw=forecast_skill,
+            analysed=_IN_CELLS,
             hint=f"{AUC} Each point is the learner chosen inside each fold. “Beats guessing” allows for every "
             "learner and outcome tried, and the intervals do not. Click a point for precision, recall and calibration.",
         ),
@@ -147,6 +151,7 @@ FUTURE = Panel(
             title="Who does each score rest on, and who was left out?",
             table="cells",
             rows=_who,
+            analysed=_IN_CELLS,
             columns=_who_columns,
             sentence=lambda *_: (
                 "A disorder is seen only in survivors who came back, so horizons describe different "

@@ -6,15 +6,12 @@ from dash import dcc
 
 from components.address import Address
 from components.report.deck import Entry, pinned
-from components.report.tour import tour, tour_title
+from components.report.tour import tour
 
 
-def deck_named(name: str, scope: str) -> tuple[str, list[Entry]]:
-    """The title and entries of "pins", or of the "tour" of the study in the address. Pins have no title."""
-    if name == "pins":
-        return "", pinned()
-    source = Address(scope).source()
-    return tour_title(source), tour(source)
+def deck_named(name: str, scope: str) -> list[Entry]:
+    """The "pins", or the "tour" of the study in the address."""
+    return pinned() if name == "pins" else tour(Address(scope).source())
 
 
 def once_more(kind: str) -> dcc.Interval:

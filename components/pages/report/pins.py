@@ -14,9 +14,9 @@ from components.address import Address
 from components.report.deck import Entry, pinned
 from components.report.layout import slide_body, slide_methods
 from components.widgets import message
-from components.widgets.card import source_line
 from components.widgets.downloads import notify
 from components.widgets.elements import aria, icon
+from components.widgets.footer import source_line
 
 EMPTY = "Nothing is pinned yet. Press Pin on any chart, table or rule, and it appears here as it was then."
 MOST_OPENED = 3
@@ -72,13 +72,14 @@ def _card(entry: Entry, *, opened: bool) -> html.Article:
         action("table", [icon("download"), "Table"], title="The table as it was pinned, as CSV"),
         html.Details([html.Summary([icon("trash"), "Remove"], className="quiet"), removing], className="menu"),
     ]
+    source = source_line(pin.slide.provenance, pin.slide.analysed)
     finding = [*slide_body(pin.slide, patients=True), slide_methods(pin.slide)]
     return html.Article(
         [
             html.Header([icon("pencil"), text("title", dbc.Input, "Title"), html.Div(actions, className="actions")]),
             text("note", dbc.Textarea, "Note", rows=min(pin.note.count("\n") + 1, 6), placeholder="Add a note"),
             message(warning, "caution") if warning else None,
-            html.Details([html.Summary(source_line(pin.slide.provenance)), *finding], className="expert", open=opened),
+            html.Details([html.Summary(source), *finding], className="expert", open=opened),
         ],
         className="answer slide pin" if pin.included else "answer slide pin left-out",
         key=pin.id,

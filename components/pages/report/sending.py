@@ -11,7 +11,7 @@ from components.pages.report.decks import deck_named, once_more
 from components.report.deck import ready
 from components.report.export import export_action, report_html
 from components.widgets import message
-from components.widgets.elements import data, icon
+from components.widgets.elements import OUTLINE, data, icon
 
 DECKS = {
     "pins": ("Your findings", "The pins that are ticked below, in order, with their notes, counts and methods."),
@@ -21,21 +21,23 @@ DECKS = {
 
 def layout() -> html.Div:
     patients = dbc.Switch(id="export-patients", label="Keep individual patients' values in the file", value=False)
-    heading = dbc.Input(id="export-title", placeholder="Title of the file", size="sm", maxLength=200)
-    extras = [html.Label([html.Span("Title of the file", className="visually-hidden"), heading]), patients]
-    offers = [_offer(name, title, text, extras if name == "pins" else []) for name, (title, text) in DECKS.items()]
-    return html.Div(
-        [html.Div(offers, className="cards"), html.Div(id="export-status"), dcc.Store("exporting")], className="decks"
-    )
+    cover = [_cover_line("title", "Title", "Named after the study"), _cover_line("author", "Author", "None")]
+    offers = [_offer(name, title, text, patients if name == "pins" else None) for name, (title, text) in DECKS.items()]
+    parts = [html.Div(cover, className="panel-form"), html.Div(offers, className="cards")]
+    return html.Div([*parts, html.Div(id="export-status"), dcc.Store("exporting")], className="decks")
 
 
-def _offer(name: str, title: str, text: str, extras: list[Any]) -> html.Section:
+def _cover_line(name: str, label: str, unset: str) -> html.Label:
+    """For the opening slide and the file. The browser's tab remembers it while more is pinned."""
+    box = dbc.Input(id=f"deck-{name}", placeholder=unset, maxLength=200, persistence=True, persistence_type="session")
+    return html.Label([html.Span(label, className="control-label"), box], className="control control-text")
+
+
+def _offer(name: str, title: str, text: str, extra: Any) -> html.Section:
     buttons = [
         html.Button([icon("play-fill"), " Present"], className="btn btn-primary btn-sm", **data(present=name)),
-        html.Button(
-            [icon("download"), " Export HTML"], id=f"export-{name}", className="btn btn-outline-primary btn-sm"
-        ),
-        *extras,
+        html.Button([icon("download"), " Export HTML"], id=f"export-{name}", className=OUTLINE),
+        extra,
     ]
     content = [html.H2(title), html.P(text, className="sentence"), html.Div(buttons, className="buttons")]
     return html.Section(content, className="answer half", id=f"deck-{name}")
@@ -52,7 +54,8 @@ def register(app: Dash) -> None:
         [
             State("exporting", "data"),
             State("export-patients", "value"),
-            State("export-title", "value"),
+            State("deck-title", "value"),
+            State("deck-author", "value"),
             State("scope", "data"),
         ],
         prevent_initial_call=True,
@@ -60,20 +63,19 @@ def register(app: Dash) -> None:
 
 
 def export(*values: Any) -> list[Any]:
-    waiting_for, patients, typed, scope = values[-4:]
+    waiting_for, patients, title, author, scope = values[-5:]
     if not any(trigger["value"] for trigger in ctx.triggered):
         return [no_update] * 3
     name = ctx.triggered_id.removeprefix("export-") if isinstance(ctx.triggered_id, str) else waiting_for
     patients = patients and name == "pins"
     try:
-        title, entries = deck_named(name, scope)
-        if (deck := ready(entries)) is None:
+        if (deck := ready(deck_named(name, scope))) is None:
             return [
                 no_update,
                 [message("Computing the slides. The file follows by itself."), once_more("export")],
                 name,
             ]
-        text = report_html(title or (typed or "").strip(), deck, patients=patients)
+        text = report_html((title or "").strip(), deck, author=author or "", patients=patients)
     except UserError as error:
         return [no_update, message(str(error), "caution"), None]
     for study in {slide.provenance.study for _, slide in deck}:

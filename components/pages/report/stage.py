@@ -11,7 +11,8 @@ from analytics.asking import Working
 from analytics.study import ALL as EVERYONE
 from components.figures.style import group_colour
 from components.pages.report.decks import deck_named, once_more
-from components.report.deck import NO_PINS, Entry
+from components.report.covers import closing, opening, usual_title
+from components.report.deck import NO_PINS, Entry, ready
 from components.report.layout import slide_body
 from components.widgets import message
 from components.widgets.elements import aria, data, icon
@@ -26,31 +27,58 @@ def register(app: Dash) -> None:
     app.callback(
         Output("stage", "children"),
         [Input("showing", "data"), Input({"type": "stage", "tick": ALL}, "n_intervals")],
-        State("scope", "data"),
+        [State("scope", "data"), State("deck-title", "value"), State("deck-author", "value")],
         prevent_initial_call=True,
     )(show)
 
 
-def show(showing: Mapping[str, Any] | None, _: list[int], scope: str) -> Any:
+def show(showing: Mapping[str, Any] | None, _: list[int], scope: str, title: str | None, author: str | None) -> Any:
     if not showing:
         return None
-    _title, deck = deck_named(showing["deck"], scope)
-    if not deck:
+    if not (deck := deck_named(showing["deck"], scope)):
         return [html.Div(message(NO_PINS), className="slide"), _controls([], 0, 0)]
-    index = min(showing["index"], len(deck) - 1)
-    entry, group = deck[index], showing["group"] or deck[index].finding.group
+    last, groups = len(deck) + 1, []
+    index = min(showing["index"], last)
+    if index == 0:
+        content = _opening(deck, title, author)
+    elif index == last:
+        content = _closing(deck)
+    else:
+        entry = deck[index - 1]
+        group = showing["group"] or entry.finding.group
+        content, groups = _finding(entry, group, showing["font"]), _groups(entry, group) if entry.by_group else []
+    slide = html.Div(content, className="slide" if index else "slide opening", key=f"{index} {showing['group']}")
+    return [slide, _controls(groups, index, last + 1)]
+
+
+def _opening(deck: list[Entry], title: str | None, author: str | None) -> list[Any]:
+    return [
+        html.H2((title or "").strip() or usual_title(deck)),
+        html.P(author, className="note") if author else None,
+        html.Div(opening(deck), className="view", tabIndex=0),
+    ]
+
+
+def _closing(deck: list[Entry]) -> list[Any]:
+    try:
+        slides = ready([entry for entry in deck if entry.in_summary])
+    except UserError as error:
+        return [message(str(error))]
+    body = [message("Computing the findings."), once_more("stage")] if slides is None else closing(slides)
+    return [html.H2("What was found"), *body]
+
+
+def _finding(entry: Entry, group: str, font: int) -> list[Any]:
     # A pin's title or note may speak of the group that it was written for. The tour's only say how to read a slide.
     as_written = group == entry.finding.group or not entry.pin
-    title, body = _slide(entry, group, showing["font"])
+    title, body = _slide(entry, group, font)
     warning = entry.warning() if as_written else ""
-    content = [
+    return [
         html.H2((entry.title if as_written else title) or title or entry.title),
         html.P(entry.note, className="note") if entry.note and as_written else None,
         message(warning, "caution") if warning else None,
         *body,
     ]
-    slide = html.Div(content, className="slide", key=f"{index} {group}")
-    return [slide, _controls(_groups(entry, group) if entry.by_group else [], index, len(deck))]
 
 
 def _slide(entry: Entry, group: str, font: int) -> tuple[str, list[Any]]:

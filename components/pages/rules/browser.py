@@ -13,7 +13,7 @@ from dash import html
 from analytics import Answer, wording
 from analytics.rules.sentences import CONFIRMED, Row
 from components.figures.rules.overview import rule_matrix, rule_scatter
-from components.pages.rules.detail import SELECTED, rule_fields
+from components.pages.rules.detail import COUNTED, SELECTED, rule_fields
 from components.widgets import Chart, Column, Custom, Shown, Table, embed, go, grid, message
 from components.widgets.elements import aria, data
 from components.widgets.tables import LOOK, MOST_GRID_ROWS, MOVE
@@ -145,14 +145,16 @@ def _matrix_sentence(answer: Answer, _: Options) -> str:
     return f"Combinations make {len(joint):,} of the {len(rules):,} rules, with {confirmed or 'none'} confirmed."
 
 
+_TITLE = "Which rules hold, and how far can they be trusted?"
 GRID = Custom(
     name="rules",
-    title="Which rules hold, and how far can they be trusted?",
+    title=_TITLE,
     table="rules",
     render=_browser,
+    analysed=COUNTED,
     slide=Table(
         name="rules",
-        title="Which rules hold, and how far can they be trusted?",
+        title=_TITLE,
         table="rules",
         rows=lambda answer, _: _rows(answer),
         sortable=True,
@@ -160,7 +162,8 @@ GRID = Custom(
         columns=_columns,
     ),
     hint="A confirmed rule stands after allowing for every rule tested on these patients. An exploratory one may "
-    "well be chance. Near-copies of a better rule are folded away. Click a rule to examine it.",
+    "well be chance. Near-copies of a better rule are folded away. A risk is a dash if none of its patients was "
+    "followed for the whole time. Click a rule to examine it.",
 )
 BROWSER = (
     GRID,
@@ -169,6 +172,7 @@ BROWSER = (
         title="How common and how strong is each rule?",
         table="rules",
         draw=rule_scatter,
+        analysed=COUNTED,
         sentence=_scatter_sentence,
         hint="Support is the share who have both the “if” and the outcome. Lift is how many times commoner the outcome "
         "is with the “if” than in everyone. Click a point for its rule; the list's filters apply here too.",
@@ -179,6 +183,7 @@ BROWSER = (
         title="Which variables work together?",
         table="rules",
         draw=rule_matrix,
+        analysed=COUNTED,
         sentence=_matrix_sentence,
         hint="A square is the best listed rule with both variables; on the diagonal, with one. Outlined if confirmed.",
         half=True,

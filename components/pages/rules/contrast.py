@@ -14,6 +14,7 @@ from components.pages.rules.browser import ADJUSTED_P, rule_grid, side_columns, 
 from components.pages.rules.form import DISPLAY_OPTIONS, LANGUAGE, SIDES, THRESHOLDS, SearchSize, opening_search
 from components.widgets import Choice, Column, Custom, Number, Panel, Shown, Table, go
 from components.widgets.controls import Settings
+from components.widgets.footer import in_each_row
 from components.widgets.tables import MOST_GRID_ROWS
 
 MOST_CATEGORIES = 6
@@ -103,6 +104,7 @@ CONTRAST = Panel(
             title=TITLE,
             table="contrasts",
             render=_browser,
+            analysed=in_each_row("contrasts", *(f"{cell}_{group}" for cell in "abcd" for group in ("first", "second"))),
             slide=Table(
                 name="contrasts",
                 title=TITLE,

@@ -20,12 +20,14 @@ from components.figures.rules.detail import condition_bars, group_bars
 from components.pages.rules.form import HORIZON
 from components.widgets import Chart, Choices, Column, Custom, Panel, Shown, Switch, Table, Text, button, go, options
 from components.widgets.controls import Settings
+from components.widgets.footer import in_each_row
 from components.widgets.tables import plain_table
 from components.widgets.views import Options
 
 SYNTAX = 'As in: age >= 48 and (bmi >= 30 or smoking == "never"). The data dictionary lists the names.'
 FEWEST_FOR_A_RATIO = 5
 MEASURES = (Column("measure", "Measure"), Column("value", "Estimate (95% interval)", "figure"))
+COUNTED = in_each_row("rules", *"abcd")
 
 
 def rule_fields(rule: Row) -> dict[str, Any]:
@@ -63,6 +65,16 @@ def _measures(answer: Answer, _: Options) -> pd.DataFrame:
     return pd.DataFrame({"measure": list(rows), "value": list(rows.values())})
 
 
+def _counts_and_measures(answer: Answer, options: Options) -> pd.DataFrame:
+    """A slide has room for one table, so the four-fold table becomes its first two rows."""
+    a, b, c, d = answer.tables["rules"].iloc[0][list("abcd")]
+    counts = {
+        "measure": ["Cases with the “if”", "Cases without it"],
+        "value": [f"{a:,} of {a + b:,}", f"{c:,} of {c + d:,}"],
+    }
+    return pd.concat([pd.DataFrame(counts), _measures(answer, options)], ignore_index=True)
+
+
 def _fourfold(shown: Shown) -> Any:
     answer, people = shown.answer, shown.answer.provenance.people
     rule = answer.tables["rules"].iloc[0]
@@ -77,8 +89,9 @@ def _fourfold(shown: Shown) -> Any:
         [Column("side", people.capitalize()), outcome, Column("no", "Not so", "count"), Column("all", "All", "count")],
     )
     left_out = (
-        f"Support {wording.percent(rule['support'], 1)}, confidence {wording.percent(rule['confidence'], 1)}, lift "
-        f"{wording.number(rule['lift'], 2)}. {answer.facts['left_out']}"
+        f"Confidence is {wording.percent(rule['confidence'], 1)} ({a:,} of {a + b:,}), which is "
+        f"{wording.number(rule['lift'], 2)} times the share in all who were counted (the lift). Support, the share "
+        f"with both sides, is {wording.percent(rule['support'], 1)}. {answer.facts['left_out']}"
     )
     if answer.facts["timed"]:
         left_out += " The risks also count those with a shorter follow-up, so they differ from confidence."
@@ -135,15 +148,23 @@ def _adjusted_for_age(study: Study) -> Settings:
 
 
 def _first_rule(study: Study) -> Settings:
-    """The top category of a key variable, as an example to edit. Age comes last, since the rule is adjusted for it."""
+    """The top category of a key variable, as an example to edit, and if possible one that every group can show.
+
+    Age comes last, since the rule is adjusted for it.
+    """
     outcome = study.default_outcome
-    for name in sorted(key_variables(study), key=lambda name: name == study.about.age):
-        if not study.leaks(name, outcome) and (categories := Attribute.of(study, name).categories):
-            rule = {"antecedent": str(categories[-1]), "consequent": outcome, "horizon": usual_horizon(study)}
-            return {**_adjusted_for_age(study), **rule}
-    raise NotEnoughData("This study has no variable to make a rule of.")
+    names = sorted(key_variables(study), key=lambda name: name == study.about.age)
+    tops = [
+        top for name in names if not study.leaks(name, outcome) for top in Attribute.of(study, name).categories[-1:]
+    ]
+    if not tops:
+        raise NotEnoughData("This study has no variable to make a rule of.")
+    groups = [group.condition.holds(study.patients) for group in study.main_groups]
+    top = max(tops, key=lambda top: all(top.holds(study.patients)[members].any() for members in groups))
+    return {**_adjusted_for_age(study), "antecedent": str(top), "consequent": outcome, "horizon": usual_horizon(study)}
 
 
+_RISKS = ("cumulative incidence", "risks have", "risks count")
 _TITLE = "How far does this rule hold?"
 SELECTED = Panel(
     name="rule",
@@ -164,15 +185,20 @@ SELECTED = Panel(
             title=_TITLE,
             table="rules",
             render=_fourfold,
-            slide=Table(name="fourfold", title=_TITLE, table="rules", rows=_measures, columns=MEASURES),
+            analysed=COUNTED,
+            topics=[*_RISKS, "fisher", "log-rank", "four-fold", "the table "],
+            slide=Table(name="fourfold", title=_TITLE, table="rules", rows=_counts_and_measures, columns=MEASURES),
         ),
         Chart(
             name="conditions",
             title="What does each condition add?",
             table="conditions",
             draw=condition_bars,
+            topics=[*_RISKS, "fisher", "each condition"],
+            analysed=in_each_row("conditions", *"abcd"),
             sentence=_conditions_sentence,
-            hint="Each is judged among those whom the other conditions leave undecided. Whiskers are 95% intervals.",
+            hint="Each is judged where it decides the rule: with “and”, among those who meet the others. Whiskers are "
+            "95% intervals. A bar is missing if nobody in it was followed for the whole time.",
             half=True,
         ),
         Table(
@@ -180,6 +206,8 @@ SELECTED = Panel(
             title="Does it survive adjustment?",
             table="odds",
             rows=_odds,
+            topics=["odds ratio"],
+            analysed=in_each_row("odds", "patients"),
             columns=lambda answer: [
                 Column("model", "Model"),
                 Column("patients", answer.provenance.people.capitalize(), "count"),
@@ -195,6 +223,8 @@ SELECTED = Panel(
             title=lambda answer: f"{answer.facts['event']}: how does the risk build up?",
             table="curves",
             draw=lambda answer, _: event_curves(answer, {"scale": "risk"}),
+            topics=["cumulative incidence"],
+            analysed=lambda answer: [answer.tables["at_risk"].groupby("set")["at_risk"].max().sum()],
             sentence=lambda answer, _: f"{_about(answer)} {wording.in_sentence(answer.facts['curves'])}",
             hint="Shaded bands are 95% intervals. This log-rank test is two-sided and covers all of follow-up. It "
             "makes no allowance for a search.",
@@ -205,6 +235,7 @@ SELECTED = Panel(
             title="Does it hold in each group?",
             table="groups",
             draw=group_bars,
+            topics=_RISKS,
             sentence=_groups_sentence,
             hint="In colour, those who meet the rule; in grey, the rest of the group. Click a bar for its patients.",
             half=True,

@@ -1,6 +1,6 @@
 """The controls that describe a space of rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dash import html
@@ -85,7 +85,7 @@ SIDES = (
         "antecedent", "If: variables to combine", options.predictors, "All that can't give it away", resets=SELECTION
     ),
     Choices("consequent", "Then: outcome", options.outcomes, "The main outcome", resets=SELECTION),
-    Number("horizon", "Within (years)", when=_names_an_event, resets=SELECTION),
+    replace(HORIZON, resets=SELECTION),
     Toggle("max_length", "Conditions, at most", {n: str(n) for n in (1, 2, 3, 4)}),
 )
 THRESHOLDS = (

@@ -19,6 +19,8 @@ from components.figures.trends.curves import mean_curves, slide_curves
 from components.pages.trends.choices import EVENT, LAG, MEASUREMENTS, usual_settings
 from components.widgets import Chart, Choice, Column, Custom, Number, Panel, Shown, Table, Toggle, button, graph
 from components.widgets.controls import Settings
+from components.widgets.elements import unbroken
+from components.widgets.footer import in_each_row, unstated
 
 _READING = (
     "Bands are 95% intervals, and dotted lines are clinical thresholds. Points with very few patients are left out."
@@ -47,12 +49,15 @@ def _verdicts(answer: Answer, _: Settings) -> pd.DataFrame:
     for row in answer.tables["comparison"].itertuples():
         line = lines.setdefault(row.variable, {"name": f"{row.label}, {row.unit}" if row.unit else row.label})
         line[row.measure] = _ANSWERS[row.evidence][row.difference > 0]
-        line[f"{row.measure} size"] = "" if row.evidence == UNTESTED else _estimate(row.difference, row.low, row.high)
+        line[f"{row.measure} size"] = "" if row.evidence == UNTESTED else _estimate(row)
     return pd.DataFrame(lines.values())
 
 
-def _estimate(value: float, low: float, high: float) -> str:
-    return "{} ({} to {})".format(*(wording.number(each, decimals((high - low) / 2)) for each in (value, low, high)))
+def _estimate(row: Any) -> str:
+    """With its own n, since a slope needs more examinations than a level does."""
+    digits = decimals((row.high - row.low) / 2)
+    value, low, high = (wording.number(each, digits) for each in (row.difference, row.low, row.high))
+    return unbroken(f"{value} ({low} to {high}), n = {row.cases + row.others:,}")
 
 
 def _curves(title: str | Callable[[Answer], str], **more: Any) -> Custom:
@@ -130,7 +135,9 @@ BEFORE_EVENT = Panel(
             title=lambda answer: f"Did anything rise before {_event(answer)}, and can you believe it?",
             table="comparison",
             rows=_verdicts,
+            topics=["mean and slope", "a slope weighed", "p-values"],
             columns=_VERDICT_COLUMNS,
+            analysed=in_each_row("comparison", "cases", "others"),
             hint="“Yes” stands after allowing for the number of tests, and for age where it is known. “No clear sign” "
             "is no proof of no difference: the truth may lie anywhere in the interval. Click the tab “Does the slope "
             "matter” to ask whether the last few visits foretell the event.",
@@ -138,6 +145,8 @@ BEFORE_EVENT = Panel(
         _curves(
             lambda answer: f"How did risk factors move before {_event(answer)}?",
             sentence=lambda answer, _: answer.facts["ends"],
+            topics=["points with"],
+            analysed=unstated,  # each point has its own count, which is written under it
             hint="Cases had the event, and the others never did. Each point has its own patients, so a curve also "
             f"moves as they come and go. {_READING}",
         ),

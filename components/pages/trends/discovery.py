@@ -155,6 +155,7 @@ DISCOVERY = Panel(
             title="Which subgroups stand out?",
             table="nodes",
             render=_tree,
+            analysed=lambda answer: answer.tables["nodes"]["counted"].head(1),
             slide=Table(name="tree", title="Which subgroups stand out?", table="nodes", columns=_node_columns),
             hint="Each box gives its 95% interval. The risk of an event allows for those lost early, so it can exceed "
             "the plain share. A patient whose value is missing goes to neither branch.",

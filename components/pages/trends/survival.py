@@ -49,6 +49,7 @@ COX = Panel(
             name="proportional",
             title="Do the ratios stay the same through follow-up?",
             table="proportional_hazards",
+            topics=["proportional hazards"],
             columns=[Column("label", "Covariate"), Column("p", "p", "p"), Column("p_adjusted", "Adjusted p", "p")],
             sentence=lambda answer, _: answer.facts["proportional"],
             hint="Cox regression assumes that they do. A small p says that a covariate's effect changes with time.",

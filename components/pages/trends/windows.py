@@ -10,6 +10,7 @@ from components.figures.trends.windows import heat_map, opened_cell, opening, ra
 from components.pages.trends.choices import AGGREGATES, EVENT, LAG, MEASUREMENTS, usual_settings
 from components.widgets import Chart, Choice, Choices, Column, Number, Panel, Table, Toggle
 from components.widgets.controls import Settings
+from components.widgets.footer import in_each_row
 from components.widgets.views import Options
 
 
@@ -68,6 +69,7 @@ def _global_columns(answer: Answer) -> list[Column]:
     ]
 
 
+_TESTED = in_each_row("tests", "patients")
 WINDOWS = Panel(
     name="trends",
     question=Trends,
@@ -103,15 +105,18 @@ WINDOWS = Panel(
             title=lambda answer: f"Which recent {answer.facts['aggregate_label']} foretells the event?",
             table="tests",
             draw=heat_map,
+            analysed=_TESTED,
             half=True,
             hint="Orange means more onsets at high values, and blue at low ones. A cell gets a star only if it holds "
-            "after allowing for the number of tests, and for age where it is known. Click a cell for its rates.",
+            "after allowing for the number of tests, and for age where it is known. One with too few cases is "
+            "not tested. Click a cell for its rates.",
         ),
         Chart(
             name="rates",
             title=lambda answer: f"Does the event rate change with the {answer.facts['aggregate_label']}?",
             table="rates",
             draw=rate_chart,
+            topics=["rates have", "global approach"],
             sentence=_cell_sentence,
             half=True,
             hint="A window is a run of one patient's examinations. Under each bar: its range, and how many of its "
@@ -124,6 +129,7 @@ WINDOWS = Panel(
             table="tests",
             rows=_tests,
             columns=_test_columns,
+            analysed=_TESTED,
             sortable=True,
             hint="z is the strength of the evidence: 0 is none, and chance alone passes ±2 in one test of twenty.",
         ),
@@ -132,7 +138,9 @@ WINDOWS = Panel(
             title="Why does the published global approach mislead?",
             table="global",
             rows=_global_tests,
+            topics=["global approach"],
             columns=_global_columns,
+            analysed=in_each_row("global", "patients"),
             sentence=lambda answer, _: answer.facts["global_warning"],
             hint="Click a measurement for its rates, as published.",
         ),
