@@ -13,7 +13,7 @@ from analytics import Study
 from components.widgets.elements import aria, icon
 
 Settings = Mapping[str, Any]
-Options = Mapping[Any, str] | Callable[[Study, Settings], Mapping[Any, str]]
+Offered = Mapping[Any, str] | Callable[[Study, Settings], Mapping[Any, str]]
 """Labels by value, or a function that makes them from the study and the panel's settings."""
 
 
@@ -67,7 +67,7 @@ class Control(ABC):
 
 @dataclass(frozen=True)
 class Choice(Control):
-    options: Options
+    options: Offered
     placeholder: str = ""
     """What it means to choose nothing. Without it, something must be chosen."""
 

@@ -22,25 +22,14 @@ def numbers(study: Study, _: Settings | None = None) -> dict[str, str]:
     return labels(each for each in study.variables.values() if each.is_numeric)
 
 
-def categorical(study: Study, _: Settings | None = None) -> dict[str, str]:
-    return labels(each for each in study.variables.values() if not each.is_numeric)
-
-
-def blocks(study: Study, _: Settings | None = None) -> dict[str, str]:
-    return {name: f"{block_label(name)} (all {len(members)})" for name, members in study.blocks.items()}
-
-
 def blocks_and_variables(study: Study, _: Settings | None = None) -> dict[str, str]:
-    return blocks(study) | variables(study)
+    blocks = {name: f"{block_label(name)} (all {len(members)})" for name, members in study.blocks.items()}
+    return blocks | variables(study)
 
 
 def predictors(study: Study, _: Settings | None = None) -> dict[str, str]:
     """Blocks, variables, and trends over the first years."""
     return blocks_and_variables(study) | labels(landmark_variables(study, usual_landmark(study)))
-
-
-def measurements(study: Study, _: Settings | None = None) -> dict[str, str]:
-    return labels(study.measurements.values())
 
 
 def events(study: Study, _: Settings | None = None) -> dict[str, str]:

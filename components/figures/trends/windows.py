@@ -1,6 +1,5 @@
 """The window-length table as a heat map, and the rate chart of one of its cells."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,8 @@ from analytics.trends.window_wording import deciding
 from components.address import go as move
 from components.figures.cohort.moves import list_patients
 from components.figures.style import DIVERGING, INK, OTHERS, figure, subgroup_colour, whiskers, wrapped
+from components.widgets.views import Options
 
-Options = Mapping[str, Any]
 _ROW = 42
 _MOST_IN_WORDS, _MOST_WITH_COUNTS = 3, 10
 _DEPTH = {HOLDS: 0.6, HINT: 0.12}

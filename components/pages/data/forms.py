@@ -7,9 +7,9 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import html
 
-from components.widgets.elements import aria, data
+from components.widgets.elements import OUTLINE, aria, data
 
-OUTLINE, PRIMARY = "btn btn-sm btn-outline-primary", "btn btn-primary"
+PRIMARY = "btn btn-primary"
 
 
 def act(

@@ -8,9 +8,9 @@ from analytics.opening import stored_studies
 from analytics.study.importing.formats import SUFFIXES
 from analytics.workspace import drafts, studies
 from components.address import go
-from components.pages.data.forms import OUTLINE, PRIMARY, act, buttons, card, opens, table
+from components.pages.data.forms import PRIMARY, act, buttons, card, opens, table
 from components.widgets import button
-from components.widgets.elements import aria, data, icon
+from components.widgets.elements import OUTLINE, aria, data, icon
 
 _BUILT_IN = {
     "simulated": "Built in. Made up, in STULONG's layout, for trying things out.",

@@ -103,7 +103,8 @@ RULES_AND_TREES = Panel(
             table="comparison",
             draw=yield_bars,
             hint="C4.5 grows a decision tree, and each of its paths is read as a rule. A usable rule is short, covers "
-            "enough patients and is right often enough. In a productive one, every condition adds something.",
+            "enough patients and is right often enough. In a productive one, every condition adds something. “No "
+            "rule” means that the tree found no split worth keeping.",
         ),
         Chart(
             name="overfitting",
@@ -114,7 +115,14 @@ RULES_AND_TREES = Panel(
             hint="Confidence is how often a rule is right. Paths of any length count here. "
             "The dashed line is the confidence that was required.",
         ),
-        Table(name="comparison", title="How do the methods compare in all?", table="comparison", columns=_COMPARISON),
+        Table(
+            name="comparison",
+            title="How do the methods compare in all?",
+            table="comparison",
+            columns=_COMPARISON,
+            hint="“Retested” counts the rules that the method finds on a random half, and “held” is the share of "
+            "those that stayed right often enough on the other half.",
+        ),
         Table(
             name="examples",
             title="What are each method's strongest rules?",
