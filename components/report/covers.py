@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from dash import html
 
 from analytics import Study, open_study, wording
+from analytics.cohort.comparison import group_labels
 from analytics.workspace.findings import Slide
 from components.report.deck import Entry
 from components.widgets import Column, plain_table
+from components.widgets.elements import unbroken
+from components.widgets.tables import LOOK
 
 LIMITS = "Findings are associations, not causes. They are for research, and not for diagnosis."
 
@@ -28,21 +32,15 @@ def opening(deck: Sequence[Entry]) -> list[Any]:
 
 
 def closing(slides: Sequence[tuple[Entry, Slide]]) -> list[Any]:
-    """Whole sentences, since their caveats come last."""
-    points = [
-        html.Li(
-            [
-                html.Strong(entry.title or slide.title),
-                html.Span(f" {slide.provenance.subgroup}, {slide.provenance.study}", className="aside"),
-                html.P([slide.sentence, html.Em(" Its slide carries a caution.") if slide.cautions else None]),
-            ]
-        )
-        for entry, slide in slides
-    ]
-    return [
-        html.Div(html.Ul(points, className="points"), className="view", tabIndex=0),
-        html.P(LIMITS, className="note"),
-    ]
+    points = html.Ul([_point(entry, slide) for entry, slide in slides], className="points")
+    return [html.Div(points, className="view", tabIndex=0), html.P(LIMITS, className="note")]
+
+
+def _point(entry: Entry, slide: Slide) -> html.Li:
+    """The whole sentence and its cautions, so that the summary claims no more than the slide did."""
+    whose = html.Span(f" {slide.provenance.subgroup}, {slide.provenance.study}", className="aside")
+    finding = html.P([unbroken(slide.sentence), " ", html.Em(" ".join(slide.cautions))])
+    return html.Li([html.Strong(entry.title or slide.title), whose, finding])
 
 
 def _introduction(study: Study) -> html.Div:
@@ -51,12 +49,7 @@ def _introduction(study: Study) -> html.Div:
     holds = f"{wording.capitalised(about.title)}: {study.count(len(study))}{visits}. "
     return html.Div(
         [
-            html.P(
-                [
-                    html.Strong(holds),
-                ],
-                className="sentence",
-            ),
+            html.P([html.Strong(holds), about.description], className="sentence"),
             _groups(study) if study.groups else None,
             html.P(about.credit, className="aside") if about.credit else None,
         ],
@@ -65,15 +58,19 @@ def _introduction(study: Study) -> html.Div:
 
 
 def _groups(study: Study) -> html.Div:
-    ordered = [
-        each for main in study.main_groups for each in study.groups.values() if main.name in (each.name, each.parent)
-    ]
-    rows = pd.DataFrame(
-        {
-            "name": group.label if group.name in group.label else f"{group.label} ({group.name})",
-            "size": group.condition.holds(study.patients).sum(),
-            "look": "sub-row" if group.parent else "lead-row",
-        }
-        for group in ordered
+    """Each main group above its finer ones."""
+    labels, members = (
+        group_labels(study),
+        {name: each.condition.holds(study.patients) for name, each in study.groups.items()},
     )
-    return plain_table(rows, [Column("name", "Group"), Column("size", study.about.people.capitalize(), "count")])
+    rows = [
+        (labels.get(name, name), members[name].sum(), group.description, "sub-row" if group.parent else "lead-row")
+        for main in study.main_groups
+        for name, group in study.groups.items()
+        if main.name in (name, group.parent)
+    ]
+    if outside := (~np.any(list(members.values()), axis=0)).sum():
+        rows.append(("In none of these", outside, "", ""))
+    table = pd.DataFrame(rows, columns=["name", "size", "who", LOOK])
+    who = [Column("who", "Who they are")] if table["who"].any() else []
+    return plain_table(table, [Column("name", "Group"), Column("size", study.about.people.capitalize(), "count"), *who])

@@ -3,7 +3,7 @@ import shlex
 import pandas as pd
 import pytest
 from flask import Flask
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 import cli
 from analytics import ask, open_study
@@ -56,6 +56,16 @@ def test_methods_describe_only_what_is_shown(pin):
     for view, methods in described.items():
         text = pin("typed-rule", view).slide.provenance.methods
         assert {each for each in set().union(*described.values()) if each in text} == methods
+
+
+def test_the_file_opens_on_the_groups_of_an_imported_study_until_it_changes(pin, tmp_path):
+    pd.DataFrame({"age": range(40, 70), "site": ["north"] * 10 + ["south"] * 20}).to_csv(tmp_path / "clinic.csv")
+    description = tmp_path / "study.toml"
+    description.write_text('[patients]\nfile = "clinic.csv"\n[groups]\ncolumn = "site"')
+    pin("baseline", "table", study=description)
+    assert "Patients north 10 south 20" in Markup(report_html("", ready(pinned())).replace("><", "> <")).striptags()
+    description.write_text('[patients]\nfile = "clinic.csv"')
+    assert 'class="introduction"' not in report_html("", ready(pinned()))
 
 
 def test_a_pin_keeps_its_caption_but_offers_no_click(pin):

@@ -25,7 +25,11 @@ def group_bars(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     colours = [group_colour(name, answer.provenance.groups) for name in groups["group"]]
     moves = [_patients(answer, group=name) for name in groups["group"]]
     drawn = _paired_bars(answer, groups, list(groups["group"]), colours, ("Meet the “if”", "Others"), moves)
-    return drawn.update_layout(showlegend=False)
+    # A saved picture has no sentence to name its rule, and a legend can't show a colour for each group.
+    key = wrapped(f"In colour if {answer.tables['rules']['antecedent'].iloc[0]}, and in grey otherwise", 64)
+    return drawn.update_layout(
+        showlegend=False, xaxis_title=f"{drawn.layout.xaxis.title.text}<br>{key}", height=drawn.layout.height + 40
+    )
 
 
 def _patients(answer: Answer, group: str | None = None) -> str:

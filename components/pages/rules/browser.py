@@ -50,7 +50,7 @@ def side_columns(rules: pd.DataFrame) -> list[Column]:
     sides = [Column("antecedent", "If", width=190, wrap=True), Column("consequent", "Then", width=130, wrap=True)]
     if rules["consequent"].nunique() == 1:
         # Said once, which leaves room for the figures.
-        sides = [Column("antecedent", f"If …, then {rules['consequent'].iloc[0]}", width=168, wrap=True)]
+        sides = [Column("antecedent", f"If …, then {rules['consequent'].iloc[0]}", width=162, wrap=True)]
     return [*among, *sides, Column("evidence", "Evidence", width=102)]
 
 
@@ -106,7 +106,7 @@ def _columns(answer: Answer) -> list[Column]:
     return [
         *side_columns(rules),
         Column("patients", answer.provenance.people.capitalize(), "count", width=72, help="Those who meet the “if”"),
-        Column("risk", "Risk" if timed else "Confidence", "percent", width=62 if timed else 94, help=risk),
+        Column("risk", "Risk" if timed else "Confidence", "percent", width=68 if timed else 94, help=risk),
         Column("risk_without", "Otherwise", "percent", width=86, help="The same among everyone else"),
         ADJUSTED_P,
         Column("ratio", "Risk ratio", "number", width=52, help="The risk with the “if” over the risk otherwise"),

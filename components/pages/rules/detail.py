@@ -25,7 +25,7 @@ from components.widgets.tables import plain_table
 from components.widgets.views import Options
 
 SYNTAX = 'As in: age >= 48 and (bmi >= 30 or smoking == "never"). The data dictionary lists the names.'
-FEWEST_FOR_A_RATIO = 5
+FEWEST_FOR_A_RATIO, FEWEST_FOR_AN_EXAMPLE = 5, 10
 MEASURES = (Column("measure", "Measure"), Column("value", "Estimate (95% interval)", "figure"))
 COUNTED = in_each_row("rules", *"abcd")
 
@@ -68,8 +68,9 @@ def _measures(answer: Answer, _: Options) -> pd.DataFrame:
 def _counts_and_measures(answer: Answer, options: Options) -> pd.DataFrame:
     """A slide has room for one table, so the four-fold table becomes its first two rows."""
     a, b, c, d = answer.tables["rules"].iloc[0][list("abcd")]
+    among = ", leaving out those lost early" if answer.facts["timed"] else ""
     counts = {
-        "measure": ["Cases with the “if”", "Cases without it"],
+        "measure": [f"Cases with the “if”{among}", f"Cases without it{among}"],
         "value": [f"{a:,} of {a + b:,}", f"{c:,} of {c + d:,}"],
     }
     return pd.concat([pd.DataFrame(counts), _measures(answer, options)], ignore_index=True)
@@ -95,8 +96,12 @@ def _fourfold(shown: Shown) -> Any:
     )
     if answer.facts["timed"]:
         left_out += " The risks also count those with a shorter follow-up, so they differ from confidence."
+    if "a_tested" in rule:
+        people_tested = sum(rule[f"{cell}_tested"] for cell in "abcd")
+        left_out += f" The table counts rows; the risks and tests rest on the first rows of {people_tested:,} people."
     everyone = rule_patients(rule, outcome_known=False)
-    who = f"such {people} from both halves" if answer.facts["held_out"] else f"these {a + b:,} {people}"
+    these = f"these {a + b:,} {people}" if a + b > 1 else f"this {shown.study.about.person}"
+    who = f"such {people} from both halves" if answer.facts["held_out"] else these
     buttons = [
         button(f"Make {who} the subgroup", go(page="cohort", where=rule_patients(rule)), "btn btn-sm btn-primary"),
         button("Include shorter follow-up too", go(page="cohort", where=everyone)) if answer.facts["timed"] else None,
@@ -135,6 +140,8 @@ def _odds(answer: Answer, _: Options) -> pd.DataFrame:
 
 
 def _odds_sentence(answer: Answer, _: Options) -> str:
+    if answer.tables["odds"]["odds_ratio"].isna().all():
+        return f"{_about(answer)} no odds ratio can be estimated, as happens when a cell of its table is empty."
     crude, *adjusted = (wording.number(each, 2) for each in answer.tables["odds"]["odds_ratio"])
     rest = f"and {adjusted[0]} after adjustment" if adjusted else "unadjusted. Choose variables that might explain it"
     own = Condition.parse(answer.tables["rules"]["antecedent_where"].iloc[0]).variables
@@ -160,10 +167,14 @@ def _first_rule(study: Study) -> Settings:
     if not tops:
         raise NotEnoughData("This study has no variable to make a rule of.")
     groups = [group.condition.holds(study.patients) for group in study.main_groups]
-    top = max(tops, key=lambda top: all(top.holds(study.patients)[members].any() for members in groups))
+    top = max(
+        tops,
+        key=lambda top: all(top.holds(study.patients)[members].sum() >= FEWEST_FOR_AN_EXAMPLE for members in groups),
+    )
     return {**_adjusted_for_age(study), "antecedent": str(top), "consequent": outcome, "horizon": usual_horizon(study)}
 
 
+_BARS = "Whiskers are 95% intervals. No bar means no cases, or that none of them was followed for the whole time."
 _RISKS = ("cumulative incidence", "risks have", "risks count")
 _TITLE = "How far does this rule hold?"
 SELECTED = Panel(
@@ -186,7 +197,7 @@ SELECTED = Panel(
             table="rules",
             render=_fourfold,
             analysed=COUNTED,
-            topics=[*_RISKS, "fisher", "log-rank", "four-fold", "the table "],
+            topics=[*_RISKS, "fisher", "log-rank", "risk ratio", "the table "],
             slide=Table(name="fourfold", title=_TITLE, table="rules", rows=_counts_and_measures, columns=MEASURES),
         ),
         Chart(
@@ -197,8 +208,7 @@ SELECTED = Panel(
             topics=[*_RISKS, "fisher", "each condition"],
             analysed=in_each_row("conditions", *"abcd"),
             sentence=_conditions_sentence,
-            hint="Each is judged where it decides the rule: with “and”, among those who meet the others. Whiskers are "
-            "95% intervals. A bar is missing if nobody in it was followed for the whole time.",
+            hint=f"Each is judged where it decides the rule: with “and”, among those who meet the others. {_BARS}",
             half=True,
         ),
         Table(
@@ -237,7 +247,7 @@ SELECTED = Panel(
             draw=group_bars,
             topics=_RISKS,
             sentence=_groups_sentence,
-            hint="In colour, those who meet the rule; in grey, the rest of the group. Click a bar for its patients.",
+            hint=f"{_BARS} Click a bar for its patients.",
             half=True,
         ),
     ],

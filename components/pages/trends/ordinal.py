@@ -34,7 +34,7 @@ def _related(shown: Shown) -> Any:
 
 def _related_sentence(answer: Answer, _: Options) -> str:
     rules = wording.count(len(answer.tables["related_rules"]), "rule")
-    return f"{rules} only tied measurements of one kind together, such as two pressures or two lipids."
+    return f"{rules} had measurements of one kind on both sides, such as two pressures or two lipids."
 
 
 def _seeks_event(study: Study, settings: Settings) -> bool:
