@@ -23,8 +23,7 @@ SIMULATED = (
 )
 REPEATED = (
     "An identifier that was already seen comes again in {}. Counts are of rows, and p-values and intervals rest on "
-    "each person's first row. The exception is a model's scores: a person's rows share a fold, but each row is "
-    "scored, so their intervals may be too narrow."
+    "each person's first row. A model scores every row, keeps a person's rows in one fold, and widens its intervals."
 )
 ONE_ROW_EACH = "Some people have several rows. Each counts once here, by their first in the subgroup."
 

@@ -6,6 +6,7 @@ import pandas as pd
 from analytics.explain.case import Case
 from analytics.explain.patient import DRAWS
 from analytics.models.scoring import weighted_share
+from analytics.stats.intervals import design_effect
 
 FEWEST_PEERS = 100
 PEER_SHARE = 0.2
@@ -47,4 +48,5 @@ def _peers(case: Case) -> np.ndarray:
 def observed(case: Case, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each class's share among these patients, weighted for loss to follow-up, with its interval."""
     actual, weights = case.patients["actual"].array.codes[positions], case.patients["weight"].to_numpy()[positions]
-    return weighted_share(np.bincount(actual, weights, len(case.scores)), weights.sum(), weights @ weights)
+    squares = weights @ weights * design_effect(None if case.study.persons is None else case.study.persons[positions])
+    return weighted_share(np.bincount(actual, weights, len(case.scores)), weights.sum(), squares)

@@ -43,10 +43,11 @@ class AssociationMap(Survey):
         return survey(self, context, self.cells(context.study), _headline)
 
     def methods(self, study: Study) -> str:
+        apart = " Each main group was modelled apart." if self.by_group and study.main_groups else ""
         return (
             f"In each of {wording.count(len(self.cells(study)), 'pair')}, a variable was predicted from a block of "
-            f"others. {self._learner_methods()} {self._validation_methods()} A cell shows the skill of a learner "
-            "chosen inside each fold; the maximum over learners is also given, as published, and is optimistic."
+            f"others.{apart} {self._learner_methods()} {self._validation_methods()} A cell shows the skill of a "
+            "learner chosen inside each fold; the maximum over learners is also given, as published, and is optimistic."
         )
 
 

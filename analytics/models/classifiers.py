@@ -6,8 +6,9 @@ import pandas as pd
 
 from analytics import wording
 from analytics.core import Answer, Context, Note
+from analytics.core.methods import paragraph
 from analytics.errors import NotEnoughData
-from analytics.models.names import ENSEMBLE
+from analytics.models.names import BASELINE, ENSEMBLE
 from analytics.models.settings import PUBLISHED_FOR_NUMBERS, Predicting
 from analytics.study import Study
 
@@ -28,10 +29,17 @@ class Classifiers(Predicting):
         return evaluate(self, context)
 
     def methods(self, study: Study) -> str:
-        return (
-            f"{self._task_methods(study)} {self._validation_methods()} The validated estimate chooses a learner "
-            "inside each fold, by its skill when each half of the training data predicts the other. Intervals are "
-            "Wilson's for shares and Newcombe's for the AUC."
+        rivals = max(len({*self.learners_for(is_numeric)} - {BASELINE, ENSEMBLE}) for is_numeric in (False, True))
+        choosing = (
+            "The validated estimate chooses a learner inside each fold, by its skill when each half of the training "
+            "data predicts the other."
+        )
+        return paragraph(
+            self._task_methods(study),
+            self._validation_methods(),
+            choosing if rivals > 1 else "",
+            "Intervals are Wilson's for shares and Newcombe's for the AUC, on Kish's effective count. Those of errors "
+            "are Student's or, if relative, by the delta method.",
         )
 
 
@@ -40,6 +48,12 @@ class RiskModel(Classifiers):
 
     kind = "risk_model"
     for_classes = for_numbers = ("selective_bayes",)
+
+    def methods(self, study: Study) -> str:
+        return (
+            f"{super().methods(study)} Inside each fold, predictors were ranked by their χ² p-value, with numbers in "
+            "quartiles, and the first three with Cramér's V of at most 0.3 between them were kept."
+        )
 
 
 class CauseOfDeath(Classifiers):

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from analytics.models.scoring import weighted_share, with_interval
+from analytics.models.task import Task
 
 STEPS = 100
 MOST_BINS, FEWEST_IN_A_BIN = 10, 30
 
 
-def threshold_counts(scores: np.ndarray, is_case: np.ndarray, weights: np.ndarray, wins_ties: bool) -> dict[str, Any]:
+def threshold_counts(scores: np.ndarray, is_case: np.ndarray, task: Task, wins_ties: bool) -> dict[str, Any]:
     """The four-fold table when scores above a threshold are flagged. `scores` has a row for each repeat.
 
     Thresholds are every hundredth, and every percentile of the scores so that the curves are smooth where they crowd.
@@ -24,8 +25,8 @@ def threshold_counts(scores: np.ndarray, is_case: np.ndarray, weights: np.ndarra
         totals = np.bincount(reached, np.tile(counted, len(scores)), len(thresholds) + 1) / len(scores)
         return totals[::-1].cumsum()[::-1][1:], totals.cumsum()[:-1]
 
-    (tp, fn), (fp, tn) = flagged(weights * is_case), flagged(weights * ~is_case)
-    (tp2, fn2), (fp2, tn2) = flagged(weights**2 * is_case), flagged(weights**2 * ~is_case)
+    (tp, fn), (fp, tn) = flagged(task.weights * is_case), flagged(task.weights * ~is_case)
+    (tp2, fn2), (fp2, tn2) = flagged(task.squares * is_case), flagged(task.squares * ~is_case)
     return {
         "threshold": thresholds,
         **{"tp": tp, "fp": fp, "fn": fn, "tn": tn},
@@ -35,7 +36,7 @@ def threshold_counts(scores: np.ndarray, is_case: np.ndarray, weights: np.ndarra
     }
 
 
-def calibration(scores: np.ndarray, is_case: np.ndarray, weights: np.ndarray) -> dict[str, Any]:
+def calibration(scores: np.ndarray, is_case: np.ndarray, task: Task) -> dict[str, Any]:
     """The mean score and the share of cases, in up to ten bins of equal count. Tied scores share a bin."""
     repeats, bins = len(scores), int(np.clip(len(is_case) // FEWEST_IN_A_BIN, 2, MOST_BINS))
     edges = np.quantile(scores, np.arange(1, bins) / bins, method="lower")
@@ -44,9 +45,10 @@ def calibration(scores: np.ndarray, is_case: np.ndarray, weights: np.ndarray) ->
     def total(values: np.ndarray | float) -> np.ndarray:
         return np.bincount(position, np.broadcast_to(values, scores.shape).ravel()) / repeats
 
+    weights = task.weights
     return {
         "score": total(scores * weights) / total(weights),
-        **with_interval("observed", weighted_share(total(weights * is_case), total(weights), total(weights**2))),
+        **with_interval("observed", weighted_share(total(weights * is_case), total(weights), total(task.squares))),
         "patients": total(1.0),
         "cases": total(is_case),
     }

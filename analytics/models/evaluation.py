@@ -99,8 +99,8 @@ def _class_tables(validation: Validation, scores: dict[str, ClassScores]) -> dic
     counts = {name: {**cells, "count": each.tally(task.weights).ravel()} for name, each in scores.items()}
     return {
         "confusion": stacked(counts),
-        "thresholds": for_each_class(lambda x, case, c: curves.threshold_counts(x, case, task.weights, c == 0)),
-        "calibration": for_each_class(lambda x, case, _: curves.calibration(x, case, task.weights)),
+        "thresholds": for_each_class(lambda x, case, c: curves.threshold_counts(x, case, task, c == 0)),
+        "calibration": for_each_class(lambda x, case, _: curves.calibration(x, case, task)),
     }
 
 

@@ -52,7 +52,9 @@ class FutureDisorders(Survey):
     def answer(self, context: Context) -> Answer:
         from analytics.models.survey import survey
 
-        return survey(self, context, self.cells(context.study), _headline)
+        # The years are the whole cohort's, so that every subgroup is asked the same.
+        question = self.model_copy(update={"horizons": self.horizons or tuple(usual_horizons(context.cohort))})
+        return survey(self, context, question.cells(context.study), _headline)
 
     def methods(self, study: Study) -> str:
         horizons = wording.listing(f"{years:g}" for years in self.horizons or usual_horizons(study))
@@ -60,7 +62,8 @@ class FutureDisorders(Survey):
         return (
             f"Disorders were read at the visit nearest {horizons} years after entry, within a year, so they describe "
             "survivors who stayed. Events count at any time before the horizon, and an earlier death counts as none. "
-            f"Those affected at entry were {affected}. {self._learner_methods(False)} {self._validation_methods()}"
+            f"Those affected at entry were {affected}. Predictors are the values at entry by default. "
+            f"{self._learner_methods(False)} {self._validation_methods()}"
         )
 
 

@@ -29,6 +29,11 @@ class Plan:
         sets += [half for fold in range(self.folds) for half in self.halves(fold)] if nested else []
         self.training_sets = list(product(range(settings.repeats), dict.fromkeys(sets)))
 
+    @property
+    def fold_of(self) -> np.ndarray:
+        """Each patient's fold in each repeat."""
+        return self.blocks % self.folds
+
     def training(self, fold: int) -> Blocks:
         return tuple(block for block in range(self.count) if block % self.folds != fold)
 

@@ -34,8 +34,9 @@ def read_model(question: TreeOrRules, context: Context) -> Answer:
     notes = verdict.task_notes(task, study)
     if isinstance(model, Tree):
         tables = {"rules": reader.leaves(rules), **reader.nodes(model)}
-        text = "A patient who lacks a tested value is counted as far down the tree as their values are known."
-        notes.append(Note(text=text))
+        if question.learner == "c45":
+            text = "A patient who lacks a tested value is counted as far down the tree as their values are known."
+            notes.append(Note(text=text))
         if model.balanced:
             text = "Classes were weighed equally, so a leaf names the class most enriched in it, not the likeliest."
             notes.append(Note(text=text, level="caution"))
@@ -101,7 +102,7 @@ class Reader:
     def _row(self, rule: Rule, selects: Condition, members: np.ndarray) -> dict[str, Any]:
         target, weights = self.task.target, self.task.weights
         in_class = target.values == target.classes.index(rule.outcome)
-        share = weighted_share(weights @ (members & in_class), weights @ members, weights**2 @ members)
+        share = weighted_share(weights @ (members & in_class), weights @ members, self.task.squares @ members)
         return {
             "rule": wording.capitalised(rule.condition.describe(self.catalogue)),
             "outcome": rule.outcome,

@@ -32,7 +32,8 @@ def with_interval(name: str, values: Any) -> dict[str, Any]:
 
 class ClassScores:
     def __init__(self, validation: Validation, forecast: Forecast) -> None:
-        self.target, self.weights, self.forecast = validation.task.target, validation.task.weights, forecast
+        self.target, self.forecast = validation.task.target, forecast
+        self.weights, self.squares = validation.task.weights, validation.task.squares
         self.members = np.eye(len(self.target.classes))[self.target.values]
         self.prevalence = self.weights @ self.members / self.weights.sum()
         self.is_guessing = forecast is validation.forecasts[BASELINE]
@@ -55,7 +56,7 @@ class ClassScores:
         """Rows for the AUC and its two limits; a column for each class."""
         auc = skill.class_aucs(self._ranks, self.members, self.weights)
         sides = (self.members, 1 - self.members)
-        cases, others = ((self.weights @ side) ** 2 / (self.weights**2 @ side) for side in sides)
+        cases, others = ((self.weights @ side) ** 2 / (self.squares @ side) for side in sides)
         return np.array([auc, *((auc, auc) if self.is_guessing else skill.auc_interval(auc, cases, others))])
 
     def skill(self) -> float:
@@ -67,12 +68,14 @@ class ClassScores:
         return [self.skill(), self.skill() - below, self.skill() + above]
 
     def p(self) -> float:
-        return np.nan if self.is_guessing else skill.auc_p(self._ranks, self.members, self.weights)
+        if self.is_guessing:
+            return np.nan
+        return skill.auc_p(self._ranks, self.members, self.weights, self.target.repetition)
 
     @cached_property
     def by_class(self) -> dict[str, Any]:
         """Chance is what the same share of predictions would earn if they were handed out at random."""
-        counts, squares = self.tally(self.weights), self.tally(self.weights**2)
+        counts, squares = self.tally(self.weights), self.tally(self.squares)
         hits, actual, predicted = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
         either_squares = squares.sum(axis=0) + squares.sum(axis=1) - squares.diagonal()
         # F rises with the share of hits among those who are in the class or said to be.
@@ -95,7 +98,7 @@ class ClassScores:
         classes, weights = self.by_class, self.weights
         recall = classes["recall"]
         below, above = (np.linalg.norm(classes[end] - recall) / len(recall) for end in ("recall_low", "recall_high"))
-        accuracy = weighted_share(self.tally(weights).trace(), weights.sum(), (weights**2).sum())
+        accuracy = weighted_share(self.tally(weights).trace(), weights.sum(), self.squares.sum())
         squared_errors = ((self.forecast.scores - self.members) ** 2).sum(axis=2).mean(axis=0) / 2
         return {
             **with_interval("accuracy", accuracy),
@@ -117,22 +120,22 @@ class NumberScores:
         y, guess = validation.task.target.values, validation.forecasts[BASELINE]
         self.absolute, self.guess_absolute = (np.abs(each.said - y).mean(axis=0) for each in (forecast, guess))
         self.squared, self.guess_squared = (np.square(each.said - y).mean(axis=0) for each in (forecast, guess))
-        self.is_guessing = forecast is guess
+        self.is_guessing, self.n = forecast is guess, len(y) / validation.task.target.repetition
 
     def skill(self) -> float:
         return float(1 - np.sqrt(self.squared.sum() / self.guess_squared.sum()))
 
     def p(self) -> float:
-        return np.nan if self.is_guessing else skill.loss_p(self.squared, self.guess_squared)
+        return np.nan if self.is_guessing else skill.loss_p(self.squared, self.guess_squared, self.n)
 
     def overall(self) -> dict[str, float]:
-        rrse = np.sqrt(skill.loss_ratio(self.squared, self.guess_squared))
+        rrse = np.sqrt(skill.loss_ratio(self.squared, self.guess_squared, self.n))
         return {
-            **with_interval("mae", _mean(self.absolute)),
+            **with_interval("mae", _mean(self.absolute, self.n)),
             "mae_chance": self.guess_absolute.mean(),
-            **with_interval("rmse", np.sqrt(_mean(self.squared))),
+            **with_interval("rmse", np.sqrt(_mean(self.squared, self.n))),
             "rmse_chance": np.sqrt(self.guess_squared.mean()),
-            **with_interval("rae", skill.loss_ratio(self.absolute, self.guess_absolute)),
+            **with_interval("rae", skill.loss_ratio(self.absolute, self.guess_absolute, self.n)),
             "rae_chance": 1.0,
             **with_interval("rrse", rrse),
             "rrse_chance": 1.0,
@@ -151,5 +154,5 @@ def stacked(parts: dict[str, dict[str, Any]], key: str = "learner") -> pd.DataFr
     return pd.concat([pd.DataFrame({key: name, **columns}) for name, columns in parts.items()], ignore_index=True)
 
 
-def _mean(losses: np.ndarray) -> np.ndarray:
-    return np.maximum([losses.mean(), *mean_interval(losses.mean(), losses.std(ddof=1), len(losses))], 0)
+def _mean(losses: np.ndarray, n: float) -> np.ndarray:
+    return np.maximum([losses.mean(), *mean_interval(losses.mean(), losses.std(ddof=1), n)], 0)

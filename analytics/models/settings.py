@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 
 from analytics import wording
 from analytics.core import Names, Question
+from analytics.core.methods import clock_start, labelled, paragraph, when_measured
 from analytics.errors import unknown
 from analytics.models.names import LABELS
 from analytics.study import Study
@@ -68,12 +69,13 @@ class Validated(Question):
     def _validation_methods(self) -> str:
         repeated = f", repeated {self.repeats} times" if self.repeats > 1 else ""
         return (
-            f"Scores come from stratified {self.folds}-fold cross-validation by patient{repeated} "
-            f"(seed {self.seed}), with all imputing, scaling, binning and selecting done inside the folds. "
+            f"Scores come from {self.folds}-fold cross-validation by patient{repeated} (seed {self.seed}), stratified "
+            "for a class, with all imputing, scaling, binning and selecting done inside the folds. "
             "Skill is the out-of-fold AUC (for several classes, the mean of each against the rest, weighted by size) "
             "or, for a number, 1 − the root relative squared error. It was tested one-sidedly against chance, with "
             "the variance doubled because folds share their training data, and adjusted by Holm's method. "
-            "Scores for events are weighted by the inverse Kaplan–Meier probability of remaining in follow-up."
+            "For an event, an earlier death counts as none and those lost before the horizon are left out; scores, but "
+            "not training, are weighted by the inverse Kaplan–Meier probability of remaining in follow-up."
         )
 
 
@@ -92,12 +94,21 @@ class Predicting(Validated):
         name = self.target_in(study)
         catalogues = (study.events, study.variables, study.measurements)
         target = next(each[name] for each in catalogues if name in each)
-        timed = name in study.events or name not in study.variables
-        when = f", {wording.years(self.horizon)} ahead," if timed else ""
-        given = (study.variables[each].label for each in study.expand(self.predictors))
-        predictors = wording.listing(map(wording.in_sentence, given)) or "all variables that could not give it away"
-        learners = self._learner_methods(getattr(target, "is_numeric", False))
-        return f"{target.label}{when} was predicted from {predictors}. {learners}"
+        years, when, read = wording.years(self.horizon), "", ""
+        if name in study.events:
+            when = f" within {years} of {clock_start(study.events[name].start)}"
+        elif name not in study.variables:
+            when, read = f", {years} ahead,", "It was read at the visit nearest then, within a year."
+            read += " Those affected at entry were left out." * (len(study.measurements[name].categories) == 2)
+        given = [each for each in study.expand(self.predictors) if each != name]
+        used = [each for each in given if each in self.predictors or not study.leaks(each, name)]
+        every = "all variables other than the study's design and those that could give it away"
+        return paragraph(
+            f"{target.label}{when} was predicted from {labelled(study, used) or every}.",
+            read,
+            when_measured(study, used or study.safe_predictors(name)),
+            self._learner_methods(getattr(target, "is_numeric", False)),
+        )
 
 
 @dataclass(frozen=True)

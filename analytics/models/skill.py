@@ -34,19 +34,19 @@ def class_aucs(ranks: np.ndarray, members: np.ndarray, weights: np.ndarray) -> n
     return np.clip(0.5 + ((ranks - 0.5) * _contrasts(members, weights)).sum(axis=0), 0, 1)
 
 
-def auc_p(ranks: np.ndarray, members: np.ndarray, weights: np.ndarray) -> float:
+def auc_p(ranks: np.ndarray, members: np.ndarray, weights: np.ndarray, repetition: float = 1) -> float:
     """The one-sided p-value of the classes' mean AUC, weighted by their size.
 
     It matches three moments of the permutation distribution to a gamma curve, since a normal one is far too kind to a
     lucky hit on a rare class.
     """
-    n = len(ranks)
+    n, counted = len(ranks), SHARED_FOLDS * repetition
     a, b = ranks - ranks.mean(axis=0), _contrasts(members, weights) * (weights @ members / weights.sum())
-    variance = SHARED_FOLDS * ((a.T @ a) * (b.T @ b)).sum() / (n - 1)
+    variance = counted * ((a.T @ a) * (b.T @ b)).sum() / (n - 1)
     if variance < 1e-20:
         return 1.0
     cubes = sum((((a.T * x) @ a) * ((b.T * y) @ b)).sum() for x, y in zip(a.T, b.T, strict=True))
-    skewness = SHARED_FOLDS**2 * cubes * n / ((n - 1) * (n - 2)) / variance**1.5
+    skewness = counted**2 * cubes * n / ((n - 1) * (n - 2)) / variance**1.5
     z, shape = (a * b).sum() / np.sqrt(variance), 4 / max(skewness, 1e-3) ** 2
     return float(special.gammaincc(shape, max(shape + z * np.sqrt(shape), 0)))
 
@@ -71,18 +71,18 @@ def auc_interval(auc: np.ndarray, cases: np.ndarray, others: np.ndarray) -> tupl
     return near[0], near[1]
 
 
-def loss_ratio(loss: np.ndarray, guessing: np.ndarray) -> np.ndarray:
-    """The total loss as a share of guessing's, and its 95% interval by the delta method."""
+def loss_ratio(loss: np.ndarray, guessing: np.ndarray, n: float) -> np.ndarray:
+    """The total loss as a share of guessing's, and its 95% interval by the delta method on an effective count."""
     ratio = loss.sum() / guessing.sum()
-    error = (loss - ratio * guessing).std(ddof=1) / guessing.mean() / np.sqrt(len(loss))
+    error = (loss - ratio * guessing).std(ddof=1) / guessing.mean() / np.sqrt(n)
     return np.maximum(ratio + np.array([0, -Z95, Z95]) * error, 0)
 
 
-def loss_p(loss: np.ndarray, guessing: np.ndarray) -> float:
+def loss_p(loss: np.ndarray, guessing: np.ndarray, n: float) -> float:
     """The one-sided p-value of a paired t-test that the loss is below guessing's."""
     saved = guessing - loss
-    error = np.sqrt(SHARED_FOLDS * saved.var(ddof=1) / len(saved))
-    return float(special.stdtr(len(saved) - 1, -saved.mean() / error)) if error else float(saved.mean() <= 0)
+    error = np.sqrt(SHARED_FOLDS * saved.var(ddof=1) / n)
+    return float(special.stdtr(n - 1, -saved.mean() / error)) if error else float(saved.mean() <= 0)
 
 
 def _contrasts(members: np.ndarray, weights: np.ndarray) -> np.ndarray:

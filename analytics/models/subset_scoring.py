@@ -14,11 +14,11 @@ from analytics.models import verdict
 from analytics.models.catalogue import candidates_for
 from analytics.models.names import LABELS
 from analytics.models.scoring import scores_of
-from analytics.models.subsets import SubsetSearch
+from analytics.models.subsets import USUAL_SUBSETS, SubsetSearch
 from analytics.models.task import make_task
 from analytics.models.validation import most_candidates, validate
 
-USUAL_SUBSETS, MOST_CANDIDATES = 300, 5_000
+MOST_CANDIDATES = 5_000
 _SKILL = ["skill", "skill_low", "skill_high", "skill_chance"]
 
 

@@ -6,6 +6,8 @@ from analytics.core import Answer, Context
 from analytics.models.settings import Predicting
 from analytics.study import Study
 
+USUAL_SUBSETS = 300
+
 
 class SubsetSearch(Predicting):
     """Scores every subset of the predictors with every learner."""
@@ -22,8 +24,9 @@ class SubsetSearch(Predicting):
         return score_subsets(self, context)
 
     def methods(self, study: Study) -> str:
+        size = f"size {self.max_size}" if self.max_size else f"the size that kept the subsets within {USUAL_SUBSETS}"
         return (
-            f"{self._task_methods(study)} Every subset of the predictors up to the stated size was scored. "
+            f"{self._task_methods(study)} Every subset of the predictors was scored, up to {size}. "
             f"{self._validation_methods()} The best subset's score is optimistic, so the search was repeated inside "
             "each fold and its choice scored on the held-out patients."
         )

@@ -1,12 +1,14 @@
 """Predictors and targets as plain arrays, encoded once so that thousands of small fits never touch pandas."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from analytics.errors import UserError
+from analytics.stats.intervals import design_effect
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +102,10 @@ class Target:
     @property
     def counts(self) -> np.ndarray:
         return np.bincount(self.values, minlength=len(self.classes))
+
+    @cached_property
+    def repetition(self) -> float:
+        return design_effect(self.persons)
 
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, values=self.values[rows], persons=None if self.persons is None else self.persons[rows])

@@ -33,6 +33,11 @@ class Task:
     """How many patients were left out, for each reason."""
     notes: tuple[Note, ...]
 
+    @property
+    def squares(self) -> np.ndarray:
+        """The squared weights, for Kish's effective count. They are larger where people have several rows."""
+        return self.weights**2 * self.target.repetition
+
     def condition(self, *classes: str) -> Condition:
         """Selects the task's patients from the study, or those of some classes."""
         name, everyone = self.outcome.variable.name, not classes and TOO_RARE not in self.left_out

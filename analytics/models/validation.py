@@ -99,7 +99,7 @@ def validate(
     if len(fits) == 1:
         raise NotEnoughData(" ".join(["No learner could run.", *dict.fromkeys(declined.values())]))
     caveats = [able[name].caveat for name in fits if able[name].caveat]
-    result = Validation(task, plan.blocks % plan.folds, declined=declined, caveats=caveats)
+    result = Validation(task, plan.fold_of, declined=declined, caveats=caveats)
     return _assemble(result, plan, fits, settings)
 
 

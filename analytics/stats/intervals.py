@@ -17,6 +17,11 @@ def wilson(successes: ArrayLike, trials: ArrayLike) -> tuple[np.ndarray, np.ndar
         return np.clip(centre - half, 0, k / n), np.clip(centre + half, k / n, 1)
 
 
+def design_effect(persons: np.ndarray | None) -> float:
+    """Kish's factor on a variance if a person's rows are all alike, which is the worst case. 1 if nobody repeats."""
+    return 1.0 if persons is None or not len(persons) else float(np.bincount(persons)[persons].mean())
+
+
 def mean_interval(mean: ArrayLike, sd: ArrayLike, n: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """Student's interval for a mean."""
     mean, sd, n = (np.asarray(each, dtype=float) for each in (mean, sd, n))

@@ -40,3 +40,14 @@ def test_storage_keeps_whose_rows_they_are(table, tmp_path):
     write_study(study, tmp_path)
     np.testing.assert_array_equal(read_study(tmp_path).persons, study.persons)
     assert study.fingerprint != analytics.open_study(table.assign(id=np.roll(table["id"], 1))).fingerprint
+
+
+@pytest.mark.parametrize(("target", "learner"), [("ill", "naive_bayes"), ("z", "linear")])
+def test_copies_of_a_row_do_not_narrow_an_interval(table, target, learner):
+    def width(table):
+        question = {"kind": "classifiers", "target": target, "predictors": ["x", "y"], "learners": [learner]}
+        overall = analytics.ask(analytics.open_study(table), question).tables["overall"].set_index("learner")
+        measure = "accuracy" if target == "ill" else "mae"
+        return overall.loc["baseline", f"{measure}_high"] - overall.loc["baseline", f"{measure}_low"]
+
+    assert width(table) == pytest.approx(width(table.drop_duplicates("id")), rel=0.05)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,7 +12,8 @@ from analytics.models.table import Table, Target
 from analytics.models.understandable import mlp2ln, ssv
 from analytics.models.understandable.blurring import blurred
 from analytics.models.understandable.catalogue import LEARNERS
-from analytics.models.understandable.clauses import inside, length, outcomes
+from analytics.models.understandable.clauses import Clause, inside, length, mistakes, outcomes, total_error
+from analytics.models.understandable.gain import Gain
 from analytics.models.understandable.hard_unit import HardUnit
 from analytics.models.understandable.sample import Sample, at_most, cuts_of
 from analytics.models.understandable.settings import RULE_LEARNERS
@@ -71,7 +73,7 @@ def test_predicts_by_its_rules_within_the_limit(learner, seed, rows, limit, bala
 
 @each_rule_learner
 def test_one_search_serves_every_limit(learner):
-    X, y = messy(0, 200)
+    X, y = messy(0, 500)
     long, short = (learner(max_conditions=limit).fit(X, y) for limit in (20, 3))
     assert length(long.clauses) > 3
     assert (long.classes_[outcomes(long.clauses_within(3), long.levels(Table.of(X).values))] == short.predict(X)).all()
@@ -91,6 +93,30 @@ def test_noise_seldom_gets_a_rule(learner):
     rng = np.random.default_rng(0)
     models = [learner().fit(rng.normal(size=(200, 4)), rng.random(200) < 0.3) for _ in range(4)]
     assert sum(len(model.rules()) > 1 for model in models) <= 1
+
+
+@each_rule_learner
+@pytest.mark.parametrize(("cases", "rules"), [(4, 0), (5, 1)])
+def test_a_rule_needs_five_patients_however_much_they_weigh(learner, cases, rules):
+    X = pd.DataFrame({"marker": np.where(np.arange(200) < cases, "present", "absent")})
+    assert len(learner(balanced=True).fit(X, np.arange(200) < cases).rules()) - 1 == rules
+
+
+@settings(max_examples=25)
+@given(seed=st.integers(0, 1000), rows=st.integers(1, 70), position=st.integers(0, 2))
+def test_counting_bits_agrees_with_deciding_each_row(seed, rows, position):
+    rng, sample = np.random.default_rng(seed), sample_of(*messy(seed, rows))
+    sample, payoff = replace(sample, class_weights=rng.random(3)), rng.normal(size=(3, 3))
+    boxes = [{at: rng.random(sample.sizes[at]) < 0.6 for at in rng.choice(3, 2).tolist()} for _ in range(3)]
+    clauses = [Clause(box, rng.integers(3)) for box in [*boxes, {}]]
+    assert total_error(clauses, sample) == pytest.approx(mistakes(clauses, sample).sum())
+    with_it, without_it = (
+        payoff[sample.labels, outcomes(each, sample.levels)].sum()
+        for each in (clauses, clauses[:position] + clauses[position + 1 :])
+    )
+    gain = Gain.at(clauses, position, sample, payoff)
+    assert gain.of(boxes[position]) == pytest.approx(with_it - without_it)
+    assert gain.by_level(boxes[position], 0).sum() == pytest.approx(with_it - without_it)
 
 
 def test_blurred_copies_keep_each_patients_weight_class_categories_and_gaps():

@@ -40,16 +40,14 @@ def with_grey_zone(clauses: Clauses, sample: Sample, cost: float) -> Clauses:
 
 def optimise_bounds(question: RuleBounds, context: Context) -> Answer:
     trial = Trial(question, context)
-    task, validation = trial.task, trial.validated(question.learner)
-    said = np.empty((len(ERROR_COSTS), len(task.target)), dtype=np.int64)
-    for fold in range(question.folds):
-        model, out = validation.models[f"{question.learner}/{fold}"], validation.folds[0] == fold
-        held_out = model.levels(task.table.values[out])
-        for at, clauses in enumerate(_at_each_cost(model, task.table.take(~out), task.target.take(~out))):
-            said[at, out] = outcomes(clauses, held_out)
-    rows = [{"cost": np.nan, **_scores(trial, validation.chosen.said[0])}]
-    rows += [{"cost": cost, **_scores(trial, each)} for cost, each in zip(ERROR_COSTS, said, strict=True)]
-    curve, model = pd.DataFrame(rows), trial.fitted(question.learner)
+    task, models = trial.task, context.ask(question.short_rules()).models
+    said = np.empty((1 + len(ERROR_COSTS), len(task.target)), dtype=np.int64)
+    for out, model in trial.held_out(models, question.learner):
+        bounded = _at_each_cost(model, task.table.take(~out), task.target.take(~out))
+        levels = model.levels(task.table.values[out])
+        said[:, out] = [outcomes(clauses, levels) for clauses in (model.clauses, *bounded)]
+    rows = [{"cost": cost, **_scores(trial, each)} for cost, each in zip((np.nan, *ERROR_COSTS), said, strict=True)]
+    curve, model = pd.DataFrame(rows), models[question.learner]
     lists = zip(ERROR_COSTS, _at_each_cost(model, task.table, task.target), strict=True)
     rules = pd.concat([_listed(clauses, model, trial).assign(cost=cost) for cost, clauses in lists], ignore_index=True)
     notes = [*trial.notes, Note(text="The curve's row without a cost is for the rules as they were learned.")]
@@ -66,14 +64,14 @@ def _at_each_cost(model: RuleLearner, table: Table, target: Target) -> Iterator[
 
 def _scores(trial: Trial, said: np.ndarray) -> dict[str, Any]:
     """All but `dont_know` are among the patients who got an answer. `error` weighs the classes as the rules did."""
-    target, weights, answered = trial.task.target, trial.task.weights, said != DONT_KNOW
+    task, target, answered = trial.task, trial.task.target, said != DONT_KNOW
     class_weights = weights_of_classes(target, trial.facts["balanced"])[target.values]
     focus = target.classes.index(trial.facts["focus"])
     return {
         "answered": int(answered.sum()),
-        **share_of(~answered, weights, "dont_know"),
-        **share_of(said != target.values, weights * class_weights * answered, "error"),
-        **detection(target.values == focus, said == focus, weights * answered),
+        **share_of(~answered, task, 1, "dont_know"),
+        **share_of(said != target.values, task, class_weights * answered, "error"),
+        **detection(target.values == focus, said == focus, task, answered),
     }
 
 

@@ -56,6 +56,13 @@ def total_error(clauses: Clauses, sample: Sample) -> float:
     return float(sample.class_weights @ [(wrong & members).bit_count() for members in sample.members])
 
 
+def fewest_right(clauses: Clauses, sample: Sample) -> float:
+    """How many real patients the weakest rule, “else” aside, decides rightly."""
+    real = (1 << len(sample) // sample.copies) - 1
+    right = (rows & sample.members[outcome] & real for rows, outcome in decided(clauses[:-1], sample))
+    return min((rows.bit_count() for rows in right), default=np.inf)
+
+
 def length(clauses: Clauses) -> int:
     """Conditions in all. A test of one variable is one condition, be it a bound, an interval or a set."""
     return sum(len(clause.box) for clause in clauses)

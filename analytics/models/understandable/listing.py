@@ -16,14 +16,14 @@ def list_rules(question: ShortRules, context: Context) -> Answer:
     task, validation, model = trial.task, trial.validated(question.learner), trial.fitted(question.learner)
     said = validation.chosen.said[0]
     by_class = [
-        {"class": name, "patients": count, **detection(task.target.values == at, said == at, task.weights)}
+        {"class": name, "patients": count, **detection(task.target.values == at, said == at, task)}
         for at, (name, count) in enumerate(zip(task.target.classes, task.target.counts, strict=True))
     ]
     overall, rules = overall_of(validation, model.label), rule_table(model.rules(), trial)
     facts = {**trial.facts, "rules": len(rules), "conditions": length(model.clauses), "limit": model.limit_}
     tables = {"rules": rules, "detection": pd.DataFrame(by_class), "overall": overall}
     notes = (*trial.notes, *_notes(trial, overall.iloc[0]))
-    return Answer(tables, _headline(trial, tables, facts), notes, facts, {question.learner: model})
+    return Answer(tables, _headline(trial, tables, facts), notes, facts, {**validation.models, question.learner: model})
 
 
 def rule_table(rules: list[Rule], trial: Trial) -> pd.DataFrame:

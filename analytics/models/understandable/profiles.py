@@ -37,9 +37,7 @@ def describe_profiles(question: TypicalPatients, context: Context) -> Answer:
             "profile": name,
             "class": task.target.classes[profiles.labels[at]],
             "patients": int((profiles.nearest == at).sum()),
-            **share_of(
-                task.target.values == profiles.labels[at], task.weights * (profiles.nearest == at), "confidence"
-            ),
+            **share_of(task.target.values == profiles.labels[at], task, profiles.nearest == at, "confidence"),
         }
         for at, name in names.items()
     )

@@ -6,9 +6,21 @@ from pydantic import Field
 
 from analytics import wording
 from analytics.core import Answer, Context
+from analytics.core.methods import paragraph
 from analytics.models.settings import Predicting
-from analytics.models.understandable.settings import ERROR_COSTS, MOST_CONDITIONS, RULE_LEARNERS, SAME_PATIENTS
+from analytics.models.understandable.settings import (
+    ERROR_COSTS,
+    FEWEST_RIGHT,
+    MOST_CONDITIONS,
+    RULE_LEARNERS,
+    SAME_PATIENTS,
+)
 from analytics.study import Study
+
+_SEARCH = (
+    "In a small sample, rules were sought on copies of the training patients with noise added to their numbers. Each "
+    f"rule had to be right for at least {FEWEST_RIGHT} real ones."
+)
 
 
 class Understandable(Predicting):
@@ -25,12 +37,17 @@ class AboutRules(Understandable):
     def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
         return (self.learner,)
 
+    def short_rules(self) -> "ShortRules":
+        """The question whose models this one examines, so that the cache spares fitting them again."""
+        return ShortRules(**{name: getattr(self, name) for name in ShortRules.model_fields})
+
     def _rule_methods(self, study: Study) -> str:
-        chosen = (
-            " The number of conditions was the least whose error in inner cross-validation was within one paired "
-            "standard error of the best."
+        proof = "no worse" if self.balanced else "better by more than a paired standard error"
+        sizing = (
+            "Each condition had to save a third of a standard deviation of the count of training errors, or more if "
+            f"inner cross-validation found the shorter list {proof}."
         )
-        return self._task_methods(study) + ("" if self.max_conditions else chosen)
+        return paragraph(self._task_methods(study), _SEARCH, "" if self.max_conditions else sizing)
 
 
 class ShortRules(AboutRules):
@@ -56,6 +73,10 @@ class Simplicity(Understandable):
     kind = "simplicity"
     for_classes: ClassVar[tuple[str, ...]] = (*RULE_LEARNERS, "mlp", "boosting", "logistic", "fsm", "sbl")
 
+    def learners_for(self, is_numeric: bool) -> tuple[str, ...]:
+        """`learner_set` narrows only those that stand beside the rules."""
+        return tuple(dict.fromkeys((*(() if self.learners else RULE_LEARNERS), *super().learners_for(False))))
+
     def answer(self, context: Context) -> Answer:
         from analytics.models.understandable.simplicity import trace_simplicity
 
@@ -63,9 +84,10 @@ class Simplicity(Understandable):
 
     def methods(self, study: Study) -> str:
         return (
-            f"{self._task_methods(study)} In each of {self.folds} stratified folds (seed {self.seed}), each rule "
-            "learner kept its most accurate training rules within each limit on the number of conditions, and these "
-            "were scored on the held-out patients. The other learners ran on the same folds. Intervals are Wilson's."
+            f"{self._task_methods(study)} {_SEARCH} In each of {self.folds} stratified folds (seed {self.seed}), each "
+            "rule learner kept its most accurate training rules within each limit on the number of conditions, and "
+            "these were scored on the held-out patients. The other learners ran on the same folds. Intervals are "
+            "Wilson's."
         )
 
 

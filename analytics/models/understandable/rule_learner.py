@@ -16,12 +16,13 @@ from analytics.models.understandable.clauses import (
     Clauses,
     as_condition,
     deciding,
+    fewest_right,
     length,
     mistakes,
     total_error,
 )
 from analytics.models.understandable.sample import Box, Sample, at_most, cuts_of, levels_of, weights_of_classes
-from analytics.models.understandable.settings import MOST_CONDITIONS, MOST_ROWS
+from analytics.models.understandable.settings import FEWEST_RIGHT, MOST_CONDITIONS, MOST_ROWS
 from analytics.models.understandable.sizing import PRICES, best_at_each_price, best_price
 from analytics.models.understandable.tuning import TIE
 from analytics.study import AllOf, Condition
@@ -104,7 +105,11 @@ class RuleLearner(Learner):
         scored = [(length(each), total_error(each, sample), len(each), each) for each in found]
         shortlist, fewest = [], np.inf
         for conditions, errors, _, clauses in sorted(scored, key=lambda each: each[:3]):
-            if errors < fewest - TIE and conditions <= MOST_CONDITIONS:
+            if (
+                errors < fewest - TIE
+                and conditions <= MOST_CONDITIONS
+                and fewest_right(clauses, sample) >= FEWEST_RIGHT
+            ):
                 shortlist.append(clauses)
                 fewest = errors
         return shortlist

@@ -31,7 +31,7 @@ class Sample:
     usual: int
     """The commonest class, which is the “else” of every list of rules."""
     copies: int = 1
-    """How many rows stand for each patient."""
+    """How many rows stand for each patient. The real rows come first."""
 
     @classmethod
     def of(cls, table: Table, target: Target, cuts: list[list[float]], class_weights: np.ndarray) -> Self:

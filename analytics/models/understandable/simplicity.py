@@ -52,8 +52,7 @@ def trace_simplicity(question: Simplicity, context: Context) -> Answer:
 
 def _along_limits(trial: Trial, name: str) -> Iterator[dict[str, Any]]:
     validation, task = trial.validated(name), trial.task
-    folds = [validation.folds[0] == fold for fold in range(trial.question.folds)]
-    models = [validation.models[f"{name}/{fold}"] for fold in range(len(folds))]
+    folds, models = zip(*trial.held_out(validation.models, name), strict=True)
     levels = [model.levels(task.table.values[rows]) for model, rows in zip(models, folds, strict=True)]
     for limit in LIMITS:
         said, lists = np.empty(len(task.target), dtype=np.int64), [model.clauses_within(limit) for model in models]
@@ -79,7 +78,7 @@ def _scores(trial: Trial, validation: Validation, said: np.ndarray) -> dict[str,
     target = trial.task.target
     forecast = Forecast(np.eye(len(target.classes))[said][None], said[None])
     overall, focus = ClassScores(validation, forecast).overall(), target.classes.index(trial.facts["focus"])
-    found = detection(target.values == focus, said == focus, trial.task.weights)
+    found = detection(target.values == focus, said == focus, trial.task)
     return {name: overall[name] for name in MEASURES} | {name: found[name] for name in ("sensitivity", "specificity")}
 
 

@@ -9,25 +9,26 @@ import pandas as pd
 from analytics import wording
 from analytics.core import Answer, Context, Rule
 from analytics.errors import NotEnoughData
+from analytics.models.scoring import weighted_share, with_interval
 from analytics.models.table import Table, Target
 from analytics.models.understandable.clauses import length
 from analytics.models.understandable.listing import rule_table
 from analytics.models.understandable.questions import RuleStability
 from analytics.models.understandable.rule_learner import RuleLearner
 from analytics.models.understandable.settings import SAME_PATIENTS
-from analytics.models.understandable.trial import Trial, share_of
+from analytics.models.understandable.trial import Trial
 
 
 def resample_rules(question: RuleStability, context: Context) -> Answer:
     trial = Trial(question, context)
-    task, model = trial.task, trial.fitted(question.learner)
+    task, model = trial.task, context.ask(question.short_rules()).models[question.learner]
     if not (conditions := length(model.clauses)):
         raise NotEnoughData("There is no rule whose stability could be measured.")
     learner, lists = copy(model).set_params(max_conditions=conditions), []
     for rules in context.map(_relearned, (learner, task.table, task.target), range(question.resamples)):
         lists.append(rules)
         context.progress(len(lists) / question.resamples, "Learning the rules again")
-    patients, each_once = trial.study.patients.iloc[task.rows], np.ones(len(lists))
+    patients = trial.study.patients.iloc[task.rows]
     rows = []
     for rule in model.rules()[:-1]:
         holds, rivals = (
@@ -36,7 +37,8 @@ def resample_rules(question: RuleStability, context: Context) -> Answer:
         )
         alike = [any(_overlap(holds, r.condition.holds(patients)) >= SAME_PATIENTS for r in each) for each in rivals]
         named = [any({*r.condition.variables} == {*rule.condition.variables} for r in each) for each in rivals]
-        rows.append(share_of(np.array(alike), each_once, "comes_back") | {"same_variables": np.mean(named)})
+        share = map(float, weighted_share(sum(alike), len(lists), len(lists)))
+        rows.append(with_interval("comes_back", share) | {"same_variables": np.mean(named)})
     listed = rule_table(model.rules(), trial)[["rule", "outcome", "patients", "condition"]]
     tables = {"stability": listed[:-1].join(pd.DataFrame(rows)), "variables": _variables(lists, model.rules(), trial)}
     facts = {**trial.facts, "resamples": question.resamples}

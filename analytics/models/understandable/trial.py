@@ -1,5 +1,6 @@
 """What the questions share: the task, one learner's run over the folds, and the scores that clinicians quote."""
 
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +13,9 @@ from analytics.errors import UserError
 from analytics.models import verdict
 from analytics.models.catalogue import candidates_for
 from analytics.models.names import LABELS
+from analytics.models.plan import Plan
 from analytics.models.scoring import ClassScores, weighted_share, with_interval
-from analytics.models.task import make_task
+from analytics.models.task import Task, make_task
 from analytics.models.understandable.questions import Understandable
 from analytics.models.understandable.settings import MOST_ROWS
 from analytics.models.validation import Validation, validate
@@ -39,6 +41,11 @@ class Trial:
 
         return validate(self.task, {name: self.candidates[name]}, self.question, self.context.map, report)
 
+    def held_out(self, models: Mapping[str, Any], name: str) -> Iterator[tuple[np.ndarray, Any]]:
+        """Each fold's patients, and the model that did not see them."""
+        fold_of = Plan(self.task.target, self.question, nested=False).fold_of[0]
+        return ((fold_of == fold, models[f"{name}/{fold}"]) for fold in range(self.question.folds))
+
     def fitted(self, name: str) -> Any:
         return self.candidates[name].learner.fit(self.task.table, self.task.target)
 
@@ -63,13 +70,16 @@ def overall_of(validation: Validation, label: str) -> pd.DataFrame:
     return verdict.judged(pd.DataFrame([{"label": label, **ClassScores(validation, validation.chosen).overall()}]))
 
 
-def detection(actual: np.ndarray, said: np.ndarray, weights: np.ndarray) -> dict[str, float]:
+def detection(actual: np.ndarray, said: np.ndarray, task: Task, counted: Any = 1) -> dict[str, float]:
     """Sensitivity, specificity and predictive values, from who is in a class and who is said to be."""
     among = {"sensitivity": actual, "specificity": ~actual, "ppv": said, "npv": ~said}
-    parts = (share_of(actual == said, weights * rows, name) for name, rows in among.items())
+    parts = (share_of(actual == said, task, counted * rows, name) for name, rows in among.items())
     return {column: value for part in parts for column, value in part.items()}
 
 
-def share_of(rows: np.ndarray, weights: np.ndarray, name: str) -> dict[str, float]:
-    """The weighted share of these rows, with its interval."""
-    return with_interval(name, map(float, weighted_share(weights @ rows, weights.sum(), weights @ weights)))
+def share_of(rows: np.ndarray, task: Task, counted: Any, name: str) -> dict[str, float]:
+    """The share of these rows, with its interval. Each patient weighs as in the task, times `counted`."""
+    weights = task.weights * counted
+    return with_interval(
+        name, map(float, weighted_share(weights @ rows, weights.sum(), (task.squares * counted**2).sum()))
+    )

@@ -30,22 +30,25 @@ def simplicity_curves(answer: Answer, options: Mapping[str, Any]) -> go.Figure:
         if name == options["marked"]:
             traces.insert(0, band(rows["limit"], rows[f"{measure}_low"], rows[f"{measure}_high"], _LOOKS[name][0]))
         traces.append(_curve(rows, measure, answer.facts["focus"]))
-    guessing = curve[measure].iloc[0]
+    if len(others):
+        traces.append(_others(others, measure, answer.facts["focus"]))
+    guessing, right = curve[measure].iloc[0], 0.56 if len(others) else 1
     drawn = figure(
         *traces,
-        _others(others, measure, answer.facts["focus"]),
         height=400,
         xaxis={
             "title": "Most conditions allowed, in all rules together",
             "tickvals": curve["limit"].unique(),
-            "domain": [0, 0.56 if len(others) else 1],
+            "domain": [0, right],
         },
         xaxis2={"domain": [0.6, 1], "title": "Learners without short rules", "tickangle": 0, "tickfont": {"size": 11}},
         yaxis={"title": f"{MEASURES[measure]} on unseen {answer.facts['people']}", "tickformat": ".3~%"},
     )
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": guessing, "y1": guessing}
     drawn.add_shape(type="line", line={"color": MUTED, "width": 1, "dash": "dot"}, **across)
-    drawn.add_annotation(text="Guessing", xref="paper", x=0.56, y=guessing, yanchor="bottom", font={"color": MUTED})
+    drawn.add_annotation(
+        text="Guessing", xref="paper", x=right, y=guessing, xanchor="right", yanchor="bottom", font={"color": MUTED}
+    )
     return drawn
 
 

@@ -192,7 +192,8 @@ def _follow_ups(shown: Shown) -> html.Div:
         about_rules, offer = [embed(BOUNDS, **rules), embed(STABILITY, **rules)], None
     else:
         about_rules, offer = [], _offer(facts["balanced"])
-    return html.Div([offer, embed(SIMPLICITY, **task, marked=asked["learner"]), *about_rules, embed(TYPICAL, **task)])
+    simplicity = embed(SIMPLICITY, **task, **forms.opening_learners(shown.study), marked=asked["learner"])
+    return html.Div([offer, simplicity, *about_rules, embed(TYPICAL, **task)])
 
 
 def _offer(balanced: bool) -> html.Div | None:
