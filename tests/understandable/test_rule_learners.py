@@ -99,7 +99,7 @@ def test_noise_seldom_gets_a_rule(learner):
 @pytest.mark.parametrize(("cases", "rules"), [(4, 0), (5, 1)])
 def test_a_rule_needs_five_patients_however_much_they_weigh(learner, cases, rules):
     X = pd.DataFrame({"marker": np.where(np.arange(200) < cases, "present", "absent")})
-    assert len(learner(balanced=True).fit(X, np.arange(200) < cases).rules()) - 1 == rules
+    assert len(learner(balanced=True, max_conditions=1).fit(X, np.arange(200) < cases).rules()) - 1 == rules
 
 
 @settings(max_examples=25)

@@ -17,16 +17,17 @@ from analytics.models.understandable.settings import (
 )
 from analytics.study import Study
 
-_SEARCH = (
-    "In a small sample, rules were sought on copies of the training patients with noise added to their numbers. Each "
-    f"rule had to be right for at least {FEWEST_RIGHT} real ones."
-)
-
 
 class Understandable(Predicting):
     """One round of folds, since each fold's own model is examined."""
 
     repeats: int = Field(1, ge=1, le=1)
+
+    def _search_methods(self) -> str:
+        return paragraph(
+            "In a small sample, rules were sought on copies of the training patients with noise on their numbers.",
+            f"Each rule had to be right for at least {FEWEST_RIGHT} real ones." if self.balanced else "",
+        )
 
 
 class AboutRules(Understandable):
@@ -47,7 +48,7 @@ class AboutRules(Understandable):
             "Each condition had to save a third of a standard deviation of the count of training errors, or more if "
             f"inner cross-validation found the shorter list {proof}."
         )
-        return paragraph(self._task_methods(study), _SEARCH, "" if self.max_conditions else sizing)
+        return paragraph(self._task_methods(study), self._search_methods(), "" if self.max_conditions else sizing)
 
 
 class ShortRules(AboutRules):
@@ -84,10 +85,10 @@ class Simplicity(Understandable):
 
     def methods(self, study: Study) -> str:
         return (
-            f"{self._task_methods(study)} {_SEARCH} In each of {self.folds} stratified folds (seed {self.seed}), each "
-            "rule learner kept its most accurate training rules within each limit on the number of conditions, and "
-            "these were scored on the held-out patients. The other learners ran on the same folds. Intervals are "
-            "Wilson's."
+            f"{self._task_methods(study)} {self._search_methods()} In each of {self.folds} stratified folds "
+            f"(seed {self.seed}), each rule learner kept its most accurate training rules within each limit on the "
+            "number of conditions, and these were scored on the held-out patients. The other learners ran on the same "
+            "folds. Intervals are Wilson's."
         )
 
 

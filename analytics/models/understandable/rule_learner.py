@@ -103,13 +103,9 @@ class RuleLearner(Learner):
         """From the shortest up, each list that makes fewer training errors than all shorter ones."""
         found = [[Clause({}, sample.usual)], *self._search(sample, np.random.default_rng(self.random_state))]
         scored = [(length(each), total_error(each, sample), len(each), each) for each in found]
-        shortlist, fewest = [], np.inf
+        shortlist, fewest, floor = [], np.inf, FEWEST_RIGHT if self.balanced else 0
         for conditions, errors, _, clauses in sorted(scored, key=lambda each: each[:3]):
-            if (
-                errors < fewest - TIE
-                and conditions <= MOST_CONDITIONS
-                and fewest_right(clauses, sample) >= FEWEST_RIGHT
-            ):
+            if errors < fewest - TIE and conditions <= MOST_CONDITIONS and fewest_right(clauses, sample) >= floor:
                 shortlist.append(clauses)
                 fewest = errors
         return shortlist

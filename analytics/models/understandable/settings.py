@@ -3,7 +3,7 @@
 MOST_CONDITIONS = 20
 """In all the rules of a list together. Past that, nobody checks them by eye."""
 FEWEST_RIGHT = 5
-"""A rule that is right for fewer training patients is an anecdote, however much their class weighs."""
+"""Training patients whom a rule must decide rightly when classes weigh equally, since then one could pay for it."""
 MOST_ROWS = 10_000
 MOST_ROWS_FOR_SIMILARITY = 1_500
 RULE_LEARNERS = ("ssv", "mlp2ln", "fsm_rectangular")
