@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+import pyarrow.compute
 import pyarrow.csv
 
 from analytics.core import Answer, Provenance
@@ -15,7 +16,7 @@ SIMULATED_SOURCE = "simulated data; for the real cohort run: cohortlens fetch st
 MOST_EXCEL_ROWS = 1_048_575
 WIDEST_COLUMN = 500
 """Pixels."""
-_FORMULA = r"^(?![-+]?[\d.,]+$)(?=\s*[-+=@]|[\t\r])"
+_FORMULA, _NUMBER = r"^([\pZ\pC]*[-+=@]|[\t\r])", r"^[-+]?[\d.,]+$"
 
 
 def csv_bytes(table: pd.DataFrame, provenance: Provenance | None = None, *, for_excel: bool = True) -> bytes:
@@ -88,4 +89,7 @@ def _marked(table: pd.DataFrame, provenance: Provenance | None) -> pd.DataFrame:
 
 
 def _as_text(column: pd.Series) -> pd.Series:
-    return column.astype("string[python]").str.replace(_FORMULA, "'", regex=True)
+    text = column.astype("string[pyarrow]")
+    runs, is_number = (pyarrow.compute.match_substring_regex(pyarrow.array(text), each) for each in (_FORMULA, _NUMBER))
+    is_formula = pyarrow.compute.and_not(runs, is_number).fill_null(False).to_numpy(zero_copy_only=False)
+    return text.mask(is_formula, "'" + text)

@@ -1,47 +1,72 @@
-"""`cohortlens run` on the same six studies: uncached, then from the cache.
+"""The same questions through `cohortlens run`, and the other commands that compute: uncached, then from the cache.
 
-A time is that of the whole command, which starts Python, reads the study from its files and writes the tables. The
-last rows are the first use after installing, when numba compiles. Other questions go the same way, so they
-take their time through Python plus that of `summary`. Needs Linux.
+A time is that of the whole command, which starts Python, reads the study from its files and writes the tables. With no
+settings, `rules` combines every variable, and on the wide table writes a million rules. The last rows are the first use
+after installing, when numba compiles. Needs Linux.
 """
 
 import os
 import subprocess
 import sys
 import time
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+import tomli_w
+
+from analytics import open_study
 from benchmarks.harness import duration, real_data
+from benchmarks.openings import opening_questions
 from benchmarks.studies import show_by_study
 
-KINDS = ("summary", "trends", "rules", "classifiers")
+WITH_KERNELS = ("trends", "rules", "classifiers", "short_rules")
 USERS_MISTAKE = 2
 
 
-def command(kind: str, source: str, home: Path, **environment: str) -> tuple[str, float]:
-    """Its time, and its peak memory in megabytes."""
-    (home / "question.toml").write_text(f'kind = "{kind}"')
-    words = [sys.executable, "-m", "cli", "run", home / "question.toml", "--study", source, "--out", home / kind]
-    environment = {**os.environ, "COHORTLENS_HOME": str(home / "workspace"), **environment}
-    start = time.perf_counter()
-    with subprocess.Popen(words, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    taken, code = duration(time.perf_counter() - start), os.waitstatus_to_exitcode(status)
-    if code not in (0, USERS_MISTAKE):
-        raise RuntimeError(f"`{kind}` failed on {source}.")
-    return "–" if code else taken, usage.ru_maxrss / 1024
+@dataclass
+class Terminal:
+    source: str
+    home: Path
+    environment: dict[str, str] = field(default_factory=dict)
+    peak_megabytes: float = 0
+
+    def timed(self, *words: str | Path, runs: int = 2) -> str:
+        """A dash if the command declines."""
+        environment, times = {**os.environ, "COHORTLENS_HOME": str(self.home / "workspace"), **self.environment}, []
+        for _ in range(runs):
+            start, command = time.perf_counter(), [sys.executable, "-m", "cli", *words]
+            with subprocess.Popen(
+                command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            ) as child:
+                _, status, usage = os.wait4(child.pid, 0)
+            times.append(duration(time.perf_counter() - start))
+            self.peak_megabytes = max(self.peak_megabytes, usage.ru_maxrss / 1024)
+            if (code := os.waitstatus_to_exitcode(status)) == USERS_MISTAKE:
+                return "–"
+            if code:
+                raise RuntimeError(f"{words} failed on {self.source}.")
+        return ", ".join(times)
+
+    def asked(self, question: dict[str, Any], runs: int = 2) -> str:
+        (path := self.home / "question.toml").write_text(tomli_w.dumps(question), encoding="utf-8")
+        return self.timed("run", path, "--study", self.source, "--out", self.home / "out", runs=runs)
 
 
 def column_for(source: str, home: Path) -> dict[str, str]:
-    runs = {kind: [command(kind, source, home) for _ in range(2)] for kind in KINDS}
-    cells = {
-        f"`{kind}`": "–" if cold == "–" else f"{cold}, {cached}" for kind, ((cold, _), (cached, _)) in runs.items()
-    }
-    cells["Peak memory"] = f"{max(megabytes for both in runs.values() for _, megabytes in both):,.0f} MB"
+    terminal, questions = Terminal(source, home), opening_questions(open_study(source))
+    cells = {label: terminal.asked(question) if question else "–" for label, question in questions.items()}
+    cells["`cohortlens report --tour`"] = terminal.timed("report", "--tour", source, "--out", home / "tour.html")
+    cells["`cohortlens import`"] = terminal.timed("import", source, "--name", "timed", runs=1)
+    cells["Peak memory"] = f"{terminal.peak_megabytes:,.0f} MB"
+    bare = Terminal(source, home)
+    cells["`rules` with no settings"] = f"{bare.asked({'kind': 'rules'})}; {bare.peak_megabytes:,.0f} MB"
     if source == str(real_data("stulong.db")):
         (fresh := home / "fresh").mkdir()
-        for kind in KINDS[1:]:
-            cells[f"`{kind}`, compiling"] = command(kind, source, fresh, NUMBA_CACHE_DIR=str(fresh / "kernels"))[0]
+        installed = Terminal(source, fresh, {"NUMBA_CACHE_DIR": str(fresh / "kernels")})
+        for question in filter(None, questions.values()):
+            if question["kind"] in WITH_KERNELS:
+                cells[f"`{question['kind']}`, compiling"] = installed.asked(question, runs=1)
     return cells
 
 

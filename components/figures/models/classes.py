@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from components import address
+from components.figures.cohort.moves import list_patients
 from components.figures.models import parts
 from components.figures.style import INK, MUTED, SEQUENTIAL, faded, figure, whiskers, wrapped
 
@@ -66,7 +66,7 @@ def _class_title(answer: Answer, rows: pd.DataFrame) -> str:
 def _bars(answer: Answer, rows: pd.DataFrame, y: pd.Series, measure: str, width: float) -> list[go.Bar | go.Scatter]:
     group, label, values = rows["group"].iloc[0], rows["class"].iloc[0], rows[measure]
     move, colour = (
-        address.go(group=group, where=answer.facts["conditions"][label], **parts.PATIENTS),
+        list_patients(answer.facts["conditions"][label], group),
         parts.colour_of(answer, group),
     )
     hover = [

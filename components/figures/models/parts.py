@@ -12,7 +12,6 @@ from analytics.models.names import BASELINE
 from components.figures.style import INK, MUTED, group_colour
 
 HOVER = "%{customdata[0]}<extra></extra>"
-PATIENTS: dict[str, Any] = {"page": "cohort", "tab": "patients"}
 """Where a click on a bar, leaf or rule leads."""
 
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from analytics import Answer, wording
-from components import address
+from components.figures.cohort.moves import list_patients
 from components.figures.models import parts
 from components.figures.style import ACCENT, GRID, INK, OTHERS, clipped, figure
 
@@ -30,7 +30,7 @@ def tree_diagram(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
     labels = list(map(_label, records))
     # The tree takes about the width that its longest line needs, so that each bar stays near its node.
     width = max(left + _LETTER * len(label) for left, label in zip(x, labels, strict=True)) + 2 * _INDENT
-    data = [[_hover(node), address.go(where=node["condition"], **parts.PATIENTS)] for node in records]
+    data = [[_hover(node), list_patients(node["condition"])] for node in records]
     clickable = {"customdata": data, "hovertemplate": parts.HOVER}
     shares = answer.tables["shares"].pivot(index="node", columns="class", values="share").loc[nodes["node"]]
     classes = answer.facts["classes"]

@@ -6,8 +6,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from analytics import Answer, wording
-from components.address import go as move
-from components.figures.models.parts import HOVER, PATIENTS, rows_axis
+from components.figures.cohort.moves import list_patients
+from components.figures.models.parts import HOVER, rows_axis
 from components.figures.style import OTHERS, figure, subgroup_colour, wrapped
 
 MOST_VARIABLES = 8
@@ -19,7 +19,7 @@ def returning_rules(answer: Answer, _: Mapping[str, Any]) -> go.Figure:
         [
             f"The same {answer.facts['people']}: {wording.percent(row['comes_back'])}<br>"
             f"The same variables: {wording.percent(row['same_variables'])}",
-            move(where=row["condition"], **PATIENTS),
+            list_patients(row["condition"]),
         ]
         for row in table.to_dict("records")
     ]

@@ -4,7 +4,7 @@ import pandas as pd
 
 from analytics import Answer, Study
 from analytics.models.readable import TreeOrRules
-from components.address import go
+from components.figures.cohort.moves import list_patients
 from components.figures.models import parts
 from components.figures.models.tree import tree_diagram
 from components.pages.models import forms
@@ -31,7 +31,7 @@ def _rules(answer: Answer, _: Options) -> pd.DataFrame:
     return rules.assign(
         rule=rules["rule"].replace(otherwise),
         right=[parts.estimate(row, "confidence", 0, percent=True) for row in rules.to_dict("records")],
-        go=[go(where=condition, **parts.PATIENTS) for condition in rules["condition"]],
+        go=[list_patients(condition) for condition in rules["condition"]],
     )
 
 

@@ -8,6 +8,7 @@ from analytics.models.names import LABELS
 from analytics.models.understandable import questions
 from analytics.models.understandable.sentences import trade_off
 from analytics.models.understandable.settings import ERROR_COSTS, MOST_CONDITIONS, QUOTED_COST, RULE_LEARNERS
+from components.figures.cohort.moves import list_patients
 from components.figures.models import parts
 from components.figures.understandable.bounds import shown_cost, trade_off_curve
 from components.figures.understandable.simplicity import MEASURES, simplicity_curves
@@ -49,7 +50,7 @@ def _estimates(table: pd.DataFrame, name: str) -> list[str]:
 
 
 def _rules(rules: pd.DataFrame) -> pd.DataFrame:
-    moves = [go(where=condition, **parts.PATIENTS) for condition in rules["condition"]]
+    moves = [list_patients(condition) for condition in rules["condition"]]
     return rules.assign(right=_estimates(rules, "confidence"), go=moves)
 
 
@@ -94,6 +95,7 @@ def _profiles(answer: Answer, _: Options) -> pd.DataFrame:
 SIMPLICITY = Panel(
     name="simplicity",
     question=questions.Simplicity,
+    defaults=forms.opening_learners,
     options={"measure": "", "marked": ""},
     views=[
         Chart(
@@ -192,8 +194,7 @@ def _follow_ups(shown: Shown) -> html.Div:
         about_rules, offer = [embed(BOUNDS, **rules), embed(STABILITY, **rules)], None
     else:
         about_rules, offer = [], _offer(facts["balanced"])
-    simplicity = embed(SIMPLICITY, **task, **forms.opening_learners(shown.study), marked=asked["learner"])
-    return html.Div([offer, simplicity, *about_rules, embed(TYPICAL, **task)])
+    return html.Div([offer, embed(SIMPLICITY, **task, marked=asked["learner"]), *about_rules, embed(TYPICAL, **task)])
 
 
 def _offer(balanced: bool) -> html.Div | None:
