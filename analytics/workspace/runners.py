@@ -91,7 +91,10 @@ def leave() -> None:
 
 def _start(queue: Queue, place: Path) -> None:
     # The cores are shared out by `map`, so numerical libraries must not multiply the threads again.
-    environment = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ}
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # A runner stays for as long as the server, so its allocators must not hoard what past jobs have freed.
+    thrifty = {"MALLOC_ARENA_MAX": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+    environment = {**one_thread, **thrifty, **os.environ}
     environment["COHORTLENS_HOME"] = str(home.root())
     # -P and the path keep a stray analytics.py in the working folder from being run instead.
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))

@@ -12,7 +12,8 @@ def cache_bytes() -> int:
 
 
 def most_runners() -> int:
-    return _whole_number("COHORTLENS_JOBS", 3)
+    """On two cores, a third would add only its memory."""
+    return _whole_number("COHORTLENS_JOBS", 3 if (os.cpu_count() or 1) > 2 else 2)
 
 
 def scheduler() -> str:
