@@ -72,7 +72,7 @@ def _card(panel: Panel, view: View, shown: Shown, *, leading: bool) -> html.Arti
     except UserError as error:
         sentence, body = "", message(str(error))
     cautions = [note.text for note in answer.notes if note.level == "caution" and note.text != SIMULATED]
-    source = source_line(answer.provenance, view.patients(answer))
+    source = source_line(answer.provenance, None if panel.question.private else view.patients(answer))
     return html.Article(
         [
             html.Header([html.H2(view.heading(answer)), _actions(panel, view)]),

@@ -33,9 +33,10 @@ def fewest_and_most(counts: Iterable[float]) -> tuple[int, ...]:
     return (*known[:1], *known[1:][-1:])
 
 
-def source_line(source: Provenance, analysed: Sequence[int]) -> str:
+def source_line(source: Provenance, analysed: Sequence[int] | None) -> str:
+    """`analysed` is None for a card about one patient, to whom a count does not apply."""
     study = "simulated data (for the real cohort: cohortlens fetch stulong)" if source.simulated else source.study
-    return " · ".join([source.subgroup, _sizes(source.patients, analysed), study])
+    return " · ".join([source.subgroup, *([] if analysed is None else [_sizes(source.patients, analysed)]), study])
 
 
 def _sizes(subgroup: int, analysed: Sequence[int]) -> str:

@@ -46,6 +46,7 @@ def test_a_long_abandoned_job_makes_way_only_when_every_runner_is_taken(queue, m
     for path in (left.folder / "ticket", left.folder / "ending", watched.folder / "ending"):
         backdate(path, 60)
     add(queue, "b1")
+    monkeypatch.setenv("COHORTLENS_JOBS", "3")
     assert not queue.should_make_way(left)
     monkeypatch.setenv("COHORTLENS_JOBS", "2")
     assert (queue.should_make_way(left), queue.should_make_way(watched)) == (True, False)

@@ -132,7 +132,8 @@ BOUNDS = Panel(
             controls=lambda _: [
                 Toggle("cost", "Cost of an error, in right answers", {c: f"{c:g}" for c in ERROR_COSTS})
             ],
-            hint="The first rule that holds decides. Click one for its patients.",
+            hint="These rules were fitted to everyone, while the sentence and the curve come from each fold's own. The "
+            "first that holds decides. Click one for its patients.",
             half=True,
         ),
     ],
