@@ -6,6 +6,7 @@ Object.assign((window.dashAgGridFunctions ??= {}), {
         .toLocaleString("en-GB", { minimumFractionDigits: places, maximumFractionDigits: places, signDisplay: "negative" })
         .replace("-", "−");
     if (value === null || value === undefined) return "–";
+    if (style === "text" || style === "figure") return String(value);
     if (style === "p") return value < 0.001 ? "< 0.001" : fixed(value, value < 0.1 ? 3 : 2);
     if (style === "percent") return `${fixed(100 * value, digits)}%`;
     return fixed(value, style === "count" ? 0 : digits);

@@ -89,8 +89,9 @@ def _many_rows() -> Iterator[Result]:
 
 def _timed(file: str, question: AssociationMap | dict) -> tuple[float, float]:
     study = analytics.open_study(real_data(file))
-    for learner in PUBLISHED:
-        make_learner(learner).fit(np.arange(12.0)[:, None], list("aaaaaabbbbbb")).predict([[0.0]])
+    for learners, y in ((PUBLISHED, list("aaaaaabbbbbb")), (PUBLISHED_FOR_NUMBERS, np.arange(12.0))):
+        for learner in learners:
+            make_learner(learner).fit(np.arange(12.0)[:, None], y).predict([[0.0]])
     start = time.perf_counter()
     analytics.ask(study, question, cache=False)
     return time.perf_counter() - start, peak_megabytes()

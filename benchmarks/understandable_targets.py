@@ -18,6 +18,7 @@ from analytics.models.understandable.catalogue import LEARNERS
 from analytics.models.understandable.settings import RULE_LEARNERS
 from benchmarks.harness import real_data
 
+SHUFFLES = 3
 TARGETS = {
     "Mushroom": ("100% with 4 rules", 0.999, 6, ("ssv", "mlp2ln")),
     "Wisconsin": ("SSV 96.3% with 3 rules; FSM 96.4%; k-NN 97.0%", 0.955, 6, tuple(LEARNERS)),
@@ -27,7 +28,7 @@ TARGETS = {
 """What was published, the accuracy to reach, the most rules, and the learners that are held to it."""
 
 
-def targets(seeds: int = 3) -> pd.DataFrame:
+def targets() -> pd.DataFrame:
     """Ten-fold accuracy at the default settings, averaged over shuffles, with a row for each table and learner.
 
     `rules` is the mean over the folds' models and `most_rules` the largest. The closing “otherwise” is not counted. A
@@ -37,7 +38,7 @@ def targets(seeds: int = 3) -> pd.DataFrame:
     for data, table, target in _tables():
         published, accuracy, most_rules, learners = TARGETS[data]
         for name in learners:
-            row = {"data": data, "learner": name, "label": LABELS[name], **_ten_fold(name, table, target, seeds)}
+            row = {"data": data, "learner": name, "label": LABELS[name], **_ten_fold(name, table, target)}
             met = row["accuracy"] >= accuracy and not row["most_rules"] > most_rules
             rows.append(row | {"published": published, "target": accuracy, "target_rules": most_rules, "met": met})
     return pd.DataFrame(rows)
@@ -50,9 +51,9 @@ def _tables() -> Iterator[tuple[str, Table, Target]]:
     yield "Iris", *(kind.of(part) for kind, part in zip((Table, Target), load_iris(return_X_y=True), strict=True))
 
 
-def _ten_fold(name: str, table: Table, target: Target, seeds: int) -> dict[str, float]:
+def _ten_fold(name: str, table: Table, target: Target) -> dict[str, float]:
     accuracies, counts = [], []
-    for seed in range(seeds):
+    for seed in range(SHUFFLES):
         scores, models = out_of_fold(make_learner(name, seed), table, target, assign_folds(target, 10, seed))
         accuracies.append(np.mean(scores.argmax(axis=1) == target.values))
         counts += [len(model.rules()) - 1 if isinstance(model, Readable) else np.nan for model in models]

@@ -13,7 +13,7 @@ TEN_FOLD = {("Wisconsin", "ssv"): 0.963, ("Wisconsin", "fsm"): 0.964, ("Wisconsi
 
 def section() -> Section:
     findings = []
-    for row in targets(seeds=1).to_dict("records"):
+    for row in targets().to_dict("records"):
         classes = read_table(row["data"])["truth"].value_counts()
         low, high = map(float, wilson(row["accuracy"] * classes.sum(), classes.sum()))
         ten_fold = TEN_FOLD.get((row["data"], row["learner"]))
@@ -27,9 +27,9 @@ def section() -> Section:
         theirs = wording.percent(published, 1) + ("" if ten_fold else " in training")
         findings.append(Finding(f"{row['data']}, {row['label']}", theirs, ours, verdict))
     method = (
-        "Our [learners](understandable-rules.md) at their defaults, in one ten-fold cross-validation, beside Duch, "
-        "Adamczak and Grąbczewski (2001). Where we have no ten-fold figure of theirs, that of their short rules in "
-        "training stands in, which is harder to reach. Here a learner beats guessing if Wilson's interval lies above "
-        "the share of the commonest class. Our targets also limit the number of rules."
+        "Our [learners](understandable-rules.md) at their defaults, by ten-fold cross-validation averaged over "
+        "three shuffles, beside Duch, Adamczak and Grąbczewski (2001). Where we have no ten-fold figure of theirs, "
+        "that of their short rules in training stands in, which is harder to reach. Here a learner beats guessing if "
+        "Wilson's interval lies above the share of the commonest class. Our targets also limit the number of rules."
     )
     return Section("Learning short rules", method, findings)

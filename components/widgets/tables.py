@@ -103,7 +103,12 @@ def grid(rows: pd.DataFrame, columns: Sequence[Column], identity: str, height: i
 
 
 def _definition(column: Column) -> dict[str, Any]:
-    common = {"field": column.field, "headerName": column.label, "headerTooltip": column.help or None}
+    common = {
+        "field": column.field,
+        "headerName": column.label,
+        "headerTooltip": column.help or None,
+        "valueFormatter": {"function": f"formatCell(params.value, '{column.style}', {column.digits})"},
+    }
     if column.style in ("text", "figure"):
         width = column.width or 140
         whole = {"wrapText": True, "autoHeight": True} if column.wrap else {"tooltipField": column.field}
@@ -114,6 +119,5 @@ def _definition(column: Column) -> dict[str, Any]:
         "filter": "agNumberColumnFilter",
         "minWidth": column.width or 104,
         "flex": column.width or 104,
-        "valueFormatter": {"function": f"formatCell(params.value, '{column.style}', {column.digits})"},
         **({"filterValueGetter": {"function": "percentOf(params)"}} if column.style == "percent" else {}),
     }

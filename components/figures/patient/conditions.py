@@ -37,7 +37,7 @@ def condition_strips(answer: Answer, _: Options) -> svg.Shape:
             svg.text(RIGHT + 10, y, [state, f"(met {chance_text(test['chance'])})"], "start"),
             *_strip(test, passing, categories, y, colours[test["outcome"]]),
         ]
-        y += 52 if 0 < len(categories) <= MOST_CATEGORY_LABELS else 28
+        y += 60 if 0 < len(categories) <= MOST_CATEGORY_LABELS else 28
     return svg.drawing(y + 4, shapes)
 
 
@@ -64,6 +64,7 @@ def _strip(test: dict[Any, Any], passing: list[tuple], categories: list[str], y:
     if spread > 0:
         bell = [(x(value + spread * z), round(top - BELL_HEIGHT * height, 1)) for z, height in _BELL]
         shapes.append(svg.area([(bell[0][0], top), *bell, (bell[-1][0], top)], faded(INK, 0.16)))
-    shown = f"{short(value)} ± {short(spread)}" if spread > 0 else svg.lines_of(test["shown"], 34, 1)
-    label = svg.text(x(value), top - 9 - BELL_HEIGHT * (spread > 0), shown)
+    shown = [f"{short(value)} ± {short(spread)}"] if spread > 0 else svg.lines_of(test["shown"], 34, 1)
+    half = svg.LETTER_WIDTH * len("".join(shown)) / 2
+    label = svg.text(min(max(x(value), LEFT + half), RIGHT - half), top - 9 - BELL_HEIGHT * (spread > 0), shown)
     return [*shapes, svg.dots([(x(value), y)], "white", 13), svg.dots([(x(value), y)], INK, 10), label]
