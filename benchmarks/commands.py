@@ -2,7 +2,8 @@
 
 A time is that of the whole command, which starts Python, reads the study from its files and writes the tables. With no
 settings, `rules` combines every variable, and on the wide table writes a million rules. The last rows are the first use
-after installing, when numba compiles. Needs Linux.
+after installing, when numba compiles. A command's peak memory is never reported below the benchmark's own, of up to
+400 MB. Needs Linux.
 """
 
 import os
