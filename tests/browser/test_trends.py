@@ -64,7 +64,7 @@ def test_a_tree_grows_by_clicks_and_a_node_becomes_the_subgroup(dashboard):
     ("tab", "shown"),
     [
         ("survival", ["Hazard ratio (95% CI)", "Do the ratios stay the same", "Number at risk"]),
-        ("rules&ordinal.variables=cholesterol", ["the held-out half", "on both sides", "How far does this rule"]),
+        ("rules&ordinal.variables=cholesterol", ["the held-out half", "had measurements of", "How far does this rule"]),
     ],
 )
 def test_the_other_tabs_open_on_an_answer(dashboard, tab, shown):
