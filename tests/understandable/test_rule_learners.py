@@ -19,7 +19,7 @@ from analytics.models.understandable.sample import Sample, at_most, cuts_of
 from analytics.models.understandable.settings import RULE_LEARNERS
 from analytics.models.understandable.sizing import best_price
 from analytics.models.understandable.soft_unit import Lesson, SoftUnit
-from analytics.models.understandable.tuning import best_levels
+from analytics.models.understandable.tuning import best_levels, shortened
 
 each_rule_learner = pytest.mark.parametrize("learner", [LEARNERS[name] for name in RULE_LEARNERS])
 
@@ -155,6 +155,39 @@ def test_a_units_rules_hold_exactly_where_it_fires(inputs, threshold):
     held = [inside(box, levels) for box in unit.boxes]
     assert (np.any([np.zeros(levels.shape[1]), *held], axis=0) == unit.fires(levels)).all()
     assert not any(one is not other and (one <= other).all() for one, other in product(held, held))
+
+
+@pytest.mark.parametrize(("cause", "level"), [("dose", 6.0), ("site", "c")])
+def test_a_unit_trades_a_stand_in_for_the_cause(cause, level):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"age": rng.integers(0, 10, 600), "dose": rng.integers(0, 10, 600)}, dtype=float)
+    X["site"] = rng.choice(list("abcd"), 600)
+    X["stand_in"] = 1.0 * ((X[cause] >= level) ^ (rng.random(600) < 0.2))
+    ill = ((X["age"] >= 5) & (X[cause] >= level)).to_numpy()
+    sample = sample_of(X, ill)
+    unit = HardUnit({3: np.array([0, 0, 1]), 0: 1 * (np.arange(11) > 5)}, 2)
+    assert (unit.fires(sample.levels) != ill).any()
+    assert (unit.adjusted(sample, np.where(ill, 1.0, -1.0), 1).fires(sample.levels) == ill).all()
+
+
+@settings(max_examples=40)
+@given(seed=st.integers(0, 1000), rows=st.integers(1, 80), threshold=st.integers(1, 3), price=st.floats(0, 3))
+def test_a_unit_changes_only_for_more_than_the_price(seed, rows, threshold, price):
+    rng, sample = np.random.default_rng(seed), sample_of(*messy(seed, rows))
+    inputs = {at: rng.integers(3, size=sample.sizes[at]) for at in rng.choice(5, 3).tolist()}
+    unit, gain = HardUnit({at: each - each.min() for at, each in inputs.items()}, threshold), rng.normal(size=rows)
+    adjusted = unit.adjusted(sample, gain, price)
+    assert len(adjusted.inputs) == len(unit.inputs)
+    assert adjusted is unit or gain @ adjusted.fires(sample.levels) > gain @ unit.fires(sample.levels) + price
+
+
+def test_shortening_joins_neighbouring_intervals():
+    x = np.arange(10.0).repeat(5)
+    sample, level = sample_of(x[:, None], x >= 6), np.arange(11)
+    clauses = [Clause({0: level > 8}, 1), Clause({0: (level > 6) & (level <= 8)}, 1), Clause({}, 0)]
+    (shorter,) = shortened(clauses, sample)
+    assert length(shorter) == 1
+    assert (outcomes(shorter, sample.levels) == (x >= 6)).all()
 
 
 def test_rules_reproduce_every_hardened_network():

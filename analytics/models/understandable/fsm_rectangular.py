@@ -38,7 +38,7 @@ class RectangularMapping(RuleLearner):
                 break
             nodes = tuned(best, sample, payoff, price)
             yield nodes
-        yield from shortened(nodes, sample, move=True)
+        yield from shortened(nodes, sample)
 
 
 def _with_new_node(

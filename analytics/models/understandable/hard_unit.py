@@ -1,14 +1,14 @@
 """A rule unit of MLP2LN once its weights are −1, 0 or +1 and its sigmoids are steps, and the rules that it holds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from analytics.models.understandable.sample import MISSING, Box, Sample
-from analytics.models.understandable.tuning import TIE, best_levels
+from analytics.models.understandable.tuning import TIE, best_levels, without
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,30 @@ class HardUnit:
         return self.totals(levels) >= self.threshold
 
     def adjusted(self, sample: Sample, gain: np.ndarray, price: float) -> Self:
-        """With each linguistic unit's interval, and its answer to an unknown value, at its best given the others."""
+        """With each input in turn at its best, given the others."""
         unit = self
-        for column, current in self.inputs.items():
-            if sample.ordered[column]:
-                others = unit.totals(sample.levels) - current.take(sample.levels[column])
-                by_level = np.bincount(sample.levels[column], gain * (others == unit.threshold - 1), len(current))
-                passes = best_levels(by_level, True, price, current > 0)
-                passes[MISSING] = by_level[MISSING] > price
-                if by_level @ (passes - current) > price + TIE and passes.any() and not passes.all():
-                    unit = type(self)(unit.inputs | {column: passes.astype(int)}, unit.threshold)
+        for column in self.inputs:
+            unit = unit._rewired(column, sample, gain, price)
         return unit
+
+    def _rewired(self, column: int, sample: Sample, gain: np.ndarray, price: float) -> Self:
+        """With this input refitted, or moved to the most promising spare column, if that gains more than the price.
+
+        Descent chose the column among many weighted ones. Among a few whole ones, another may serve better.
+        """
+        others = replace(self, inputs=without(self.inputs, column))
+        short = self.threshold - others.totals(sample.levels)
+        by_level = sample.histogram(np.flatnonzero((short == 1) & (gain != 0)), gain)
+        promise = _promise(by_level, sample.ordered, price)
+        promise[list(self.inputs)] = -np.inf
+        best, most = self, gain @ (self.fires(sample.levels) & (short > 0)) + price + TIE
+        for source in (column, int(promise.argmax())):
+            gains = by_level[source, : sample.sizes[source]]
+            passes = best_levels(gains, sample.ordered[source], price, self.inputs.get(source, 0 * gains) > 0)
+            passes[MISSING] = gains[MISSING] > price
+            if gains @ passes > most and passes.any() and not passes.all() and source not in others.inputs:
+                best, most = replace(self, inputs=others.inputs | {source: passes.astype(int)}), gains @ passes
+        return best
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -63,6 +76,13 @@ class HardUnit:
             for least in sorted(set(self.inputs[first].tolist()), reverse=True):
                 for others in self._demands(rest, short - least):
                     yield {first: least} | others if least else others
+
+
+def _promise(by_level: np.ndarray, ordered: np.ndarray, price: float) -> np.ndarray:
+    """For each column, the most that one bound or one set of categories gains."""
+    below = by_level[:, 1:].cumsum(axis=1)
+    by_bound = np.maximum(below, below[:, -1:] - below).max(axis=1)
+    return np.where(ordered, by_bound, by_level.sum(axis=1, where=by_level > price))
 
 
 def _covers(wider: dict[int, int], narrower: dict[int, int]) -> bool:

@@ -54,7 +54,7 @@ class Network:
         return replace(self, units=(new, *self.units) if outcome == self.usual else (*self.units, new))
 
     def thinned(self, sample: Sample) -> Self:
-        """Without the unit or the input that is missed least, and with the other intervals refitted."""
+        """Without the unit or the input that is missed least, and with the other inputs refitted."""
         network = min(self._with_one_less(sample), key=lambda each: each.errors(sample).sum())
         for at in reversed(range(len(network.units))):
             refitted = network.units[at].unit.adjusted(sample, network._gains_at(at, sample), ANY_GAIN)

@@ -30,7 +30,7 @@ class SeparabilityTree(RuleLearner):
                 read[frozenset(leaves)] = _as_rules(leaves, sample)
         yield from read.values()
         best = min(read.values(), key=lambda each: total_error(each, sample) + length(each), default=[])
-        yield from shortened(best, sample, move=False)
+        yield from shortened(best, sample)
 
 
 def separability(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -52,11 +52,11 @@ def tuned(clauses: Clauses, sample: Sample, payoff: np.ndarray, price: float, *,
     return clauses
 
 
-def shortened(clauses: Clauses, sample: Sample, *, move: bool) -> Iterator[Clauses]:
+def shortened(clauses: Clauses, sample: Sample) -> Iterator[Clauses]:
     """Ever shorter lists: each loses the rule or the condition that is missed least, and is then tuned."""
     while length(clauses) > 1:
         clauses = min(_with_one_less(clauses), key=lambda each: total_error(each, sample))
-        clauses = tuned(clauses, sample, accuracy_payoff(sample), ANY_GAIN, move=move)
+        clauses = tuned(clauses, sample, accuracy_payoff(sample), ANY_GAIN)
         yield clauses
 
 
