@@ -1,6 +1,6 @@
 """The understandable learners' ten-fold accuracy and rule counts on four published tables, beside our targets.
 
-Every table is read as it comes and gets the default settings. It needs COHORTLENS_TEST_DATA, and takes a few minutes.
+Every table is read as it comes and gets the default settings. It needs COHORTLENS_TEST_DATA, and takes ten minutes.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ from analytics.models.understandable.catalogue import LEARNERS
 from analytics.models.understandable.settings import RULE_LEARNERS
 from benchmarks.harness import real_data
 
-SHUFFLES = 3
+SHUFFLES = 10
+"""One shuffle's accuracy strays by half a point or more, which is further than some learners lie from a target."""
 TARGETS = {
     "Mushroom": ("100% with 4 rules", 0.999, 6, ("ssv", "mlp2ln")),
     "Wisconsin": ("SSV 96.3% with 3 rules; FSM 96.4%; k-NN 97.0%", 0.955, 6, tuple(LEARNERS)),

@@ -28,7 +28,7 @@ def section() -> Section:
         findings.append(Finding(f"{row['data']}, {row['label']}", theirs, ours, verdict))
     method = (
         "Our [learners](understandable-rules.md) at their defaults, by ten-fold cross-validation averaged over "
-        "three shuffles, beside Duch, Adamczak and Grąbczewski (2001). Where we have no ten-fold figure of theirs, "
+        "ten shuffles, beside Duch, Adamczak and Grąbczewski (2001). Where we have no ten-fold figure of theirs, "
         "that of their short rules in training stands in, which is harder to reach. Here a learner beats guessing if "
         "Wilson's interval lies above the share of the commonest class. Our targets also limit the number of rules."
     )
