@@ -1,6 +1,7 @@
 """The understandable learners' ten-fold accuracy and rule counts on four published tables, beside our targets.
 
-Every table is read as it comes and gets the default settings. It needs COHORTLENS_TEST_DATA, and takes ten minutes.
+Every file is imported as a user's would be, so that ranges such as “0-2” are ordered and rows with one identifier share
+a fold, and gets the default settings. It needs COHORTLENS_TEST_DATA, and takes ten minutes.
 """
 
 from collections.abc import Iterator
@@ -9,11 +10,13 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_iris
 
+from analytics import open_study
 from analytics.models.catalogue import make_learner
 from analytics.models.folds import assign_folds, out_of_fold
 from analytics.models.learner import Readable
 from analytics.models.names import LABELS
 from analytics.models.table import Table, Target
+from analytics.models.task import make_task
 from analytics.models.understandable.catalogue import LEARNERS
 from analytics.models.understandable.settings import RULE_LEARNERS
 from benchmarks.harness import real_data
@@ -47,8 +50,8 @@ def targets() -> pd.DataFrame:
 
 def _tables() -> Iterator[tuple[str, Table, Target]]:
     for data, column in (("Mushroom", "edibility"), ("Wisconsin", "diagnosis"), ("Ljubljana", "outcome")):
-        frame = pd.read_csv(real_data(f"{data.lower()}.csv"), na_values="?").drop(columns="id", errors="ignore")
-        yield data, Table.of(frame.drop(columns=column)), Target.of(frame[column])
+        task = make_task(open_study(real_data(f"{data.lower()}.csv")), column, folds=10)
+        yield data, task.table, task.target
     yield "Iris", *(kind.of(part) for kind, part in zip((Table, Target), load_iris(return_X_y=True), strict=True))
 
 
