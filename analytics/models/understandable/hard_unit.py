@@ -50,7 +50,8 @@ class HardUnit:
         by_level = sample.histogram(np.flatnonzero((short == 1) & (gain != 0)), gain)
         promise = _promise(by_level, sample.ordered, price)
         promise[list(self.inputs)] = -np.inf
-        best, most = self, gain @ (self.fires(sample.levels) & (short > 0)) + price + TIE
+        tipped = (short > 0) & (self.inputs[column].take(sample.levels[column]) >= short)
+        best, most = self, gain @ tipped + price + TIE
         for source in (column, int(promise.argmax())):
             gains = by_level[source, : sample.sizes[source]]
             passes = best_levels(gains, sample.ordered[source], price, self.inputs.get(source, 0 * gains) > 0)

@@ -35,8 +35,10 @@ class Network:
         return [*(Clause(box, outcome) for unit, outcome in self.units for box in unit.boxes), Clause({}, self.usual)]
 
     def outputs(self, levels: np.ndarray) -> np.ndarray:
-        fired = [*(each.unit.fires(levels) for each in self.units), np.ones(levels.shape[1], dtype=bool)]
-        return np.array([*(each.outcome for each in self.units), self.usual])[np.argmax(fired, axis=0)]
+        outputs = np.full(levels.shape[1], self.usual)
+        for unit, outcome in reversed(self.units):
+            outputs = np.where(unit.fires(levels), outcome, outputs)
+        return outputs
 
     def errors(self, sample: Sample) -> np.ndarray:
         return sample.weights * (self.outputs(sample.levels) != sample.labels)

@@ -74,7 +74,7 @@ class Sample:
     def histogram(self, rows: np.ndarray, amounts: np.ndarray | None = None) -> np.ndarray:
         """The count of these rows, or the sum of their amounts, by column and level."""
         sums = np.zeros((len(self.sizes), self.sizes.max()))
-        _add_up(self.levels, rows, np.ones(len(rows)) if amounts is None else amounts[rows], sums)
+        _add_up(self.levels_by_row, rows, np.ones(len(rows)) if amounts is None else amounts[rows], sums)
         return sums
 
     @cached_property
@@ -91,11 +91,11 @@ def _as_bits(mask: np.ndarray) -> Bits:
 
 
 @kernel
-def _add_up(levels: np.ndarray, rows: np.ndarray, amounts: np.ndarray, sums: np.ndarray) -> None:
-    for column in range(len(levels)):
-        own, by_level = levels[column], sums[column]
-        for at in range(len(rows)):
-            by_level[np.uint32(own[np.uint64(rows[at])])] += amounts[at]  # unsigned, to spare the test for negatives
+def _add_up(levels_by_row: np.ndarray, rows: np.ndarray, amounts: np.ndarray, sums: np.ndarray) -> None:
+    for at in range(len(rows)):
+        own, amount = levels_by_row[rows[at]], amounts[at]
+        for column in range(len(own)):
+            sums[column, np.uint32(own[column])] += amount  # unsigned, to spare the test for negatives
 
 
 def weights_of_classes(target: Target, balanced: bool) -> np.ndarray:
