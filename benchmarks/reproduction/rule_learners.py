@@ -15,7 +15,7 @@ def section() -> Section:
     findings = []
     for row in targets().to_dict("records"):
         classes = read_table(row["data"])["truth"].value_counts()
-        low, high = map(float, wilson(row["accuracy"] * classes.sum(), classes.sum()))
+        low, high = map(float, wilson(round(row["accuracy"] * classes.sum()), classes.sum()))
         ten_fold = TEN_FOLD.get((row["data"], row["learner"]))
         published = ten_fold or IN_TRAINING[row["data"]]
         size = f", {wording.number(row['rules'])} rules" if row["rules"] >= 0 else ""
@@ -30,6 +30,7 @@ def section() -> Section:
         "Our [learners](understandable-rules.md) at their defaults, by ten-fold cross-validation averaged over "
         "ten shuffles, beside Duch, Adamczak and Grąbczewski (2001). Where we have no ten-fold figure of theirs, "
         "that of their short rules in training stands in, which is harder to reach. Here a learner beats guessing if "
-        "Wilson's interval lies above the share of the commonest class. Our targets also limit the number of rules."
+        "Wilson's interval lies above the share of the commonest class. Our targets also limit the number of rules. "
+        "The files are imported as a user's would be, so ranges are ordered and a repeated patient stays in one fold."
     )
     return Section("Learning short rules", method, findings)
