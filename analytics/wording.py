@@ -1,6 +1,7 @@
 """Numbers and lists as they are written in sentences, tables and charts."""
 
 import math
+import re
 from collections.abc import Iterable
 
 UNDEFINED = "undefined"
@@ -46,4 +47,6 @@ def in_sentence(label: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """With a leading capital, unless that would make another name of a symbol such as eGFR, β or µg."""
+    first = text.partition(" ")[0]
+    return text[0].upper() + text[1:] if first.islower() and not re.match("[α-ωµ]", first) else text

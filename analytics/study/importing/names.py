@@ -6,7 +6,7 @@ from functools import lru_cache
 from analytics.study.importing.description import DAYS_IN
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
-_UNIT = re.compile(r"(?P<label>.+?) *[(\[](?P<unit>[^()\[\]]{1,15})[)\]]")
+_UNIT = re.compile(r"(?P<label>.+?) *[(\[](?!a\))(?P<unit>[^()\[\]]{1,15})[)\]]")
 _OF_PATIENT = re.compile(
     r"id|identifier|mrn|ssn|ico|seqn|randid"
     r"|(pat|patient|pt|subj|subject|usubj|participant|record|study|case|person) ?(id|no|nr|num|number|code)"
@@ -30,7 +30,7 @@ def words(name: str) -> str:
 
 
 def label_and_unit(name: str) -> tuple[str, str]:
-    """“Weight (kg)” has both."""
+    """“Weight (kg)” has both, and “Lp(a)” has no unit."""
     match = _UNIT.fullmatch(name)
     return (match["label"], match["unit"]) if match else (name, "")
 

@@ -88,11 +88,19 @@ def _no_and_yes(cells: Cells) -> dict[str, str]:
 
 def _readable(name: str) -> str:
     """“HighBP” as “High BP”. A known measure of numbers already has its label."""
-    measure, parts = MEASURES.get(measure_named(name)), word_list(name)
+    measure = MEASURES.get(measure_named(name))
     if name.casefold() in _SPELLED_OUT or (measure and measure.scales) or not re.fullmatch(r"\w+", name):
         return _SPELLED_OUT.get(name.casefold(), "")
-    label = wording.capitalised(" ".join(part if part.isupper() and len(part) < 5 else part.lower() for part in parts))
+    label = wording.capitalised(" ".join(_spaced(term) for term in name.split("_") if term))
     return "" if label == name else label
+
+
+def _spaced(term: str) -> str:
+    """A term that falls into digits or stubs is a symbol, such as HbA1c or eGFR, and stays as it is written."""
+    parts = word_list(term)
+    if len(parts) > 1 and not all(part.isalpha() and len(part) >= (2 if part.isupper() else 3) for part in parts):
+        return term
+    return " ".join(part if part.isupper() and len(part) < 5 else part.lower() for part in parts)
 
 
 def review(description: Description, tables: Tables) -> Review:
