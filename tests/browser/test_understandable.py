@@ -25,3 +25,14 @@ def test_from_nobody_to_a_rule_and_its_patients(dashboard_of, tmp_path):
     rules.locator("tbody button").first.click()
     expect(page.get_by_text(f"{counted} of 300").first).to_be_visible()
     assert "/cohort" in page.url
+
+
+def test_noise_gets_rules_only_on_request(dashboard_of, tmp_path):
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame({"age": rng.integers(40, 80, 300), "ill": rng.choice(["no", "yes"], 300, p=[0.7, 0.3])})
+    noise.to_csv(tmp_path / "noise.csv", index=False)
+    page = dashboard_of(tmp_path / "noise.csv").open("/models?tab=simple&short.target=ill")
+    rules = page.locator("#panel-short [data-view=rules]").first
+    expect(rules).to_contain_text("No rule was found")
+    page.get_by_role("button", name="Show the best two conditions").click()
+    expect(rules).to_contain_text("does not beat guessing")

@@ -57,6 +57,16 @@ def test_a_rare_outcome_is_said_to_have_no_rule_and_black_boxes_are_reweighed_to
     assert others["balanced_accuracy"].item() > 0.7
 
 
+def test_folds_that_kept_no_rule_are_counted():
+    """Six cases make a rule, and the four in a fold's training patients are too few."""
+    marker = np.where(np.arange(120) < 6, "yes", "no")
+    study = analytics.open_study(pd.DataFrame({"sign": np.where(marker == "yes", "seen", "unseen"), "ill": marker}))
+    answer = ask(study, "short_rules", predictors=["sign"], balanced=True, max_conditions=1, folds=3)
+    assert answer.facts["conditions"] == 1
+    assert "find 0% of “yes”" in answer.headline
+    assert any(note.text.startswith("In 3 of the 3 folds no rule was kept") for note in answer.notes)
+
+
 def test_dont_know_falls_where_the_classes_overlap():
     rng = np.random.default_rng(0)
     x = rng.integers(0, 30, 900).astype(float)

@@ -132,12 +132,26 @@ def test_blurred_copies_keep_each_patients_weight_class_categories_and_gaps():
 
 
 @pytest.mark.parametrize(
-    ("mended", "broken", "prices"), [(0, 0, [0, 3]), (5, 4, [0, 2]), (12, 4, [2, 2]), (0, 9, [0, 3])]
+    ("mended", "broken", "prices"), [(0, 0, [0, 2]), (5, 4, [0, 2]), (12, 4, [2, 2]), (0, 9, [0, 1])]
 )
 def test_a_shorter_list_needs_a_standard_error_unless_classes_weigh_equally(mended, broken, prices):
     errors = np.tile(np.arange(100) < 30, (4, 1)).astype(float)
-    errors[2, :mended], errors[2, 30 : 30 + broken] = 0, 1
+    errors[2, :mended], errors[2, 30 : 30 + broken], errors[3, 80:] = 0, 1, 1
     assert [best_price(errors, balanced=each) for each in (False, True)] == prices
+
+
+@pytest.mark.parametrize(("mended", "price"), [(0, 3), (13, 3), (16, 2)])
+def test_balanced_rules_must_beat_having_none_by_a_standard_error(mended, price):
+    """Ten patients are broken, so 13 mended gain 3 ± √23 and 16 gain 6 ± √26."""
+    errors = np.tile(np.arange(100) < 30, (4, 1)).astype(float)
+    errors[:3, :mended], errors[:3, 30:40] = 0, 1
+    assert best_price(errors, balanced=True) == price
+
+
+def test_noise_seldom_gets_a_rule_when_classes_weigh_equally():
+    rng, learner = np.random.default_rng(0), ssv.SeparabilityTree
+    models = [learner(balanced=True).fit(rng.normal(size=(200, 4)), rng.random(200) < 0.3) for _ in range(20)]
+    assert sum(len(model.rules()) > 1 for model in models) <= 7
 
 
 def test_separability_on_iris_is_as_published():

@@ -8,6 +8,7 @@ from analytics.models import verdict
 from analytics.models.reading import Reader
 from analytics.models.understandable.clauses import length
 from analytics.models.understandable.questions import ShortRules
+from analytics.models.understandable.rule_learner import RuleLearner
 from analytics.models.understandable.trial import Trial, detection, overall_of
 
 
@@ -23,6 +24,8 @@ def list_rules(question: ShortRules, context: Context) -> Answer:
     facts = {**trial.facts, "rules": len(rules), "conditions": length(model.clauses), "limit": model.limit_}
     tables = {"rules": rules, "detection": pd.DataFrame(by_class), "overall": overall}
     notes = (*trial.notes, *_notes(trial, overall.iloc[0]))
+    if facts["conditions"]:
+        notes += _folds_without_rules([each for _, each in trial.held_out(validation.models, question.learner)])
     return Answer(tables, _headline(trial, tables, facts), notes, facts, {**validation.models, question.learner: model})
 
 
@@ -72,3 +75,13 @@ def _notes(trial: Trial, overall: pd.Series) -> list[Note]:
         )
         notes.append(Note(text=text, level="caution"))
     return notes
+
+
+def _folds_without_rules(folds: list[RuleLearner]) -> tuple[Note, ...]:
+    """Otherwise a sensitivity of 0% beside a rule that plainly finds someone would look like a miscount."""
+    lengths = [length(model.clauses) for model in folds]
+    text = (
+        f"In {lengths.count(0)} of the {len(lengths)} folds no rule was kept, so everyone there got the commonest "
+        "class. The scores include those folds, and the rules on show may be chance."
+    )
+    return (Note(text=text, level="caution"),) if 0 in lengths else ()

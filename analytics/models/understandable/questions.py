@@ -43,7 +43,8 @@ class AboutRules(Understandable):
         return ShortRules(**{name: getattr(self, name) for name in ShortRules.model_fields})
 
     def _rule_methods(self, study: Study) -> str:
-        proof = "no worse" if self.balanced else "better by more than a paired standard error"
+        margin = "by more than a paired standard error"
+        proof = f"no worse. There, rules also had to beat guessing {margin}" if self.balanced else f"better {margin}"
         sizing = (
             "Each condition had to save a third of a standard deviation of the count of training errors, or more if "
             f"inner cross-validation found the shorter list {proof}."

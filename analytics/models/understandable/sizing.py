@@ -31,9 +31,12 @@ def best_price(errors: np.ndarray, *, balanced: bool) -> int:
     Cross-validation of a few hundred patients is too noisy to be followed blindly, so the lowest price stands unless a
     higher one, and so a shorter list, is better by more than a paired standard error. Where classes weigh equally,
     a needless rule costs no accuracy and such proof never comes, so the highest price with the fewest errors is taken.
+    On noise that would mostly be a list with rules, so it must also beat having none by a paired standard error.
     """
     if balanced:
         totals = errors.sum(axis=1)
-        return int(np.flatnonzero(totals <= totals.min() + TIE)[-1])
+        best = int(np.flatnonzero(totals <= totals.min() + TIE)[-1])
+        saved = errors[-1] - errors[best]
+        return best if saved.sum() > spread(saved) else len(PRICES) - 1
     at_worst = [excess.sum() + spread(excess) for excess in errors - errors[0]]
     return int(np.argmin(at_worst))

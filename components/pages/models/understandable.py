@@ -194,13 +194,17 @@ def _follow_ups(shown: Shown) -> html.Div:
     if facts["conditions"]:
         about_rules, offer = [embed(BOUNDS, **rules), embed(STABILITY, **rules)], None
     else:
-        about_rules, offer = [], _offer(facts["balanced"])
+        about_rules, offer = [], _offer(facts["balanced"], limited=bool(asked.get("max_conditions")))
     return html.Div([offer, embed(SIMPLICITY, **task, marked=asked["learner"]), *about_rules, embed(TYPICAL, **task)])
 
 
-def _offer(balanced: bool) -> html.Div | None:
+def _offer(balanced: bool, *, limited: bool) -> html.Div | None:
+    if balanced:
+        text = html.Span("Any rule here may well be chance. ")
+        anyway = button("Show the best two conditions", go(settings={"short.max_conditions": 2}))
+        return None if limited else message([text, anyway])
     text = html.Span("To find who is at raised risk of a rare class, let every class count as much as the others. ")
-    return None if balanced else message([text, button("Weigh classes equally", go(settings={"short.balanced": True}))])
+    return message([text, button("Weigh classes equally", go(settings={"short.balanced": True}))])
 
 
 SHORT = Panel(
