@@ -23,9 +23,8 @@ def list_rules(question: ShortRules, context: Context) -> Answer:
     overall, rules = overall_of(validation, model.label), rule_table(model.rules(), trial)
     facts = {**trial.facts, "rules": len(rules), "conditions": length(model.clauses), "limit": model.limit_}
     tables = {"rules": rules, "detection": pd.DataFrame(by_class), "overall": overall}
-    notes = (*trial.notes, *_notes(trial, overall.iloc[0]))
-    if facts["conditions"]:
-        notes += _folds_without_rules([each for _, each in trial.held_out(validation.models, question.learner)])
+    folds = [each for _, each in trial.held_out(validation.models, question.learner)]
+    notes = (*trial.notes, *_notes(trial, overall.iloc[0]), *_unlike_folds(model, folds))
     return Answer(tables, _headline(trial, tables, facts), notes, facts, {**validation.models, question.learner: model})
 
 
@@ -77,11 +76,12 @@ def _notes(trial: Trial, overall: pd.Series) -> list[Note]:
     return notes
 
 
-def _folds_without_rules(folds: list[RuleLearner]) -> tuple[Note, ...]:
-    """Otherwise a sensitivity of 0% beside a rule that plainly finds someone would look like a miscount."""
-    lengths = [length(model.clauses) for model in folds]
-    text = (
-        f"In {lengths.count(0)} of the {len(lengths)} folds no rule was kept, so everyone there got the commonest "
-        "class. The scores include those folds, and the rules on show may be chance."
+def _unlike_folds(shown: RuleLearner, folds: list[RuleLearner]) -> list[Note]:
+    """Otherwise a sensitivity of 0% beside a rule, or of 20% beside none, would look like a miscount."""
+    has_rules = length(shown.clauses) > 0
+    unlike = sum((length(each.clauses) > 0) != has_rules for each in folds)
+    happened = (
+        "no rule was kept, so the rules on show may be chance" if has_rules else "a rule was kept, though none is shown"
     )
-    return (Note(text=text, level="caution"),) if 0 in lengths else ()
+    text = f"In {unlike} of the {len(folds)} folds {happened}. The scores on unseen patients include those folds."
+    return [Note(text=text, level="caution")] if unlike else []
