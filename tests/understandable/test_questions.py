@@ -67,14 +67,17 @@ def test_folds_that_kept_no_rule_are_counted():
     assert any(note.text.startswith("In 3 of the 3 folds no rule was kept") for note in answer.notes)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_no_rule_beside_a_sensitivity_above_zero_is_explained(seed):
-    rng = np.random.default_rng(seed)
-    noise = pd.DataFrame({"age": rng.normal(60, 9, 150), "ill": rng.choice(["no", "yes"], 150, p=[0.7, 0.3])})
-    answer = ask(analytics.open_study(noise), "short_rules", balanced=True)
-    finds_someone = answer.tables["detection"].set_index("class")["sensitivity"]["yes"] > 0
-    explained = any("a rule was kept, though none is shown" in note.text for note in answer.notes)
-    assert explained == (finds_someone and not answer.facts["conditions"])
+def test_no_rule_beside_a_sensitivity_above_zero_is_explained():
+    """Among ten folds of noise, some keep a rule."""
+    rng, explained, puzzling = np.random.default_rng(0), [], []
+    for _ in range(5):
+        noise = pd.DataFrame({"age": rng.normal(60, 9, 150), "ill": rng.choice(["no", "yes"], 150, p=[0.7, 0.3])})
+        answer = ask(analytics.open_study(noise), "short_rules", balanced=True, folds=10)
+        said_yes = answer.tables["detection"].set_index("class")["ppv"].notna()["yes"]
+        puzzling.append(said_yes and not answer.facts["conditions"])
+        explained.append(any("a rule was kept, though none is shown" in note.text for note in answer.notes))
+    assert any(puzzling)
+    assert explained == puzzling
 
 
 def test_dont_know_falls_where_the_classes_overlap():
