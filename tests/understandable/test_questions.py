@@ -67,17 +67,13 @@ def test_folds_that_kept_no_rule_are_counted():
     assert any(note.text.startswith("In 3 of the 3 folds no rule was kept") for note in answer.notes)
 
 
-def test_no_rule_beside_a_sensitivity_above_zero_is_explained():
-    """Among ten folds of noise, some keep a rule."""
-    rng, explained, puzzling = np.random.default_rng(0), [], []
-    for _ in range(5):
-        noise = pd.DataFrame({"age": rng.normal(60, 9, 150), "ill": rng.choice(["no", "yes"], 150, p=[0.7, 0.3])})
-        answer = ask(analytics.open_study(noise), "short_rules", balanced=True, folds=10)
-        said_yes = answer.tables["detection"].set_index("class")["ppv"].notna()["yes"]
-        puzzling.append(said_yes and not answer.facts["conditions"])
-        explained.append(any("a rule was kept, though none is shown" in note.text for note in answer.notes))
-    assert any(puzzling)
-    assert explained == puzzling
+def test_folds_that_kept_a_rule_are_counted_where_none_is_shown():
+    """Half of those with the sign are ill, so a rule gains nothing in all, but does in a fold with more of them."""
+    frame = pd.DataFrame({"sign": ["seen"] * 100 + ["unseen"] * 200, "ill": ["yes"] * 50 + ["no"] * 250})
+    answer = ask(analytics.open_study(frame), "short_rules", predictors=["sign"], max_conditions=1, folds=3)
+    assert answer.facts["conditions"] == 0
+    assert answer.tables["detection"].set_index("class")["sensitivity"]["yes"] > 0
+    assert any("a rule was kept, though none is shown" in note.text for note in answer.notes)
 
 
 def test_dont_know_falls_where_the_classes_overlap():
