@@ -5,6 +5,7 @@ import pytest
 import analytics
 from analytics import Condition, UserError
 from analytics.errors import NotEnoughData
+from analytics.models.understandable.sentences import among_answered
 from analytics.models.understandable.simplicity import _headline
 
 
@@ -64,7 +65,10 @@ def test_folds_that_kept_no_rule_are_counted():
     answer = ask(study, "short_rules", predictors=["sign"], balanced=True, max_conditions=1, folds=3)
     assert answer.facts["conditions"] == 1
     assert "find 0% of “yes”" in answer.headline
-    assert any(note.text.startswith("In 3 of the 3 folds no rule was kept") for note in answer.notes)
+    bounds = ask(study, "rule_bounds", predictors=["sign"], balanced=True, max_conditions=1, folds=3)
+    for each in (answer, bounds):
+        assert any(note.text.startswith("In 3 of the 3 folds no rule was kept") for note in each.notes)
+    assert among_answered(bounds.tables["curve"], 3, bounds.facts) == "No unseen patients get an answer at this cost."
 
 
 def test_folds_that_kept_a_rule_are_counted_where_none_is_shown():
@@ -128,3 +132,10 @@ def test_the_luckiest_of_many_lists_is_not_quoted(best, quoted):
     curve = pd.DataFrame({"accuracy": scores, "accuracy_low": scores - 0.02, "limit": range(12)})
     curve = curve.assign(conditions=curve["limit"], learner="ssv", label="SSV tree")
     assert ("SSV tree reaches" in _headline({"curve": curve, "others": curve[:0]}, "accuracy")) == quoted
+
+
+def test_with_equal_classes_the_error_as_learned_is_what_balanced_accuracy_leaves(simulated):
+    """Censoring weighs cases and the rest unequally, so counts alone don't balance the classes."""
+    fields = {"target": "cvd", "balanced": True, "max_conditions": 1}
+    error = ask(simulated, "rule_bounds", **fields).tables["curve"]["error"][0]
+    assert error == pytest.approx(1 - ask(simulated, "short_rules", **fields).tables["overall"]["balanced_accuracy"][0])

@@ -9,10 +9,10 @@ import pandas as pd
 from analytics.core import Answer, Context, Note, Rule
 from analytics.models.table import Table, Target
 from analytics.models.understandable.clauses import Clause, Clauses, mistakes, outcomes
-from analytics.models.understandable.listing import rule_table
+from analytics.models.understandable.listing import rule_table, unlike_folds
 from analytics.models.understandable.questions import RuleBounds
 from analytics.models.understandable.rule_learner import RuleLearner
-from analytics.models.understandable.sample import Sample, at_most, weights_of_classes
+from analytics.models.understandable.sample import Sample, at_most
 from analytics.models.understandable.sentences import trade_off
 from analytics.models.understandable.settings import ERROR_COSTS, MOST_ROWS, QUOTED_COST
 from analytics.models.understandable.trial import Trial, detection, share_of
@@ -50,10 +50,9 @@ def optimise_bounds(question: RuleBounds, context: Context) -> Answer:
     curve, model = pd.DataFrame(rows), models[question.learner]
     lists = zip(ERROR_COSTS, _at_each_cost(model, task.table, task.target), strict=True)
     rules = pd.concat([_listed(clauses, model, trial).assign(cost=cost) for cost, clauses in lists], ignore_index=True)
-    notes = [*trial.notes, Note(text="The curve's row without a cost is for the rules as they were learned.")]
-    return Answer(
-        {"curve": curve, "rules": rules}, trade_off(curve, QUOTED_COST, trial.facts), tuple(notes), trial.facts
-    )
+    as_learned = Note(text="The curve's row without a cost is for the rules as they were learned.")
+    notes = (*trial.notes, *unlike_folds(trial, models, question.learner), as_learned)
+    return Answer({"curve": curve, "rules": rules}, trade_off(curve, QUOTED_COST, trial.facts), notes, trial.facts)
 
 
 def _at_each_cost(model: RuleLearner, table: Table, target: Target) -> Iterator[Clauses]:
@@ -65,7 +64,7 @@ def _at_each_cost(model: RuleLearner, table: Table, target: Target) -> Iterator[
 def _scores(trial: Trial, said: np.ndarray) -> dict[str, Any]:
     """All but `dont_know` are among the patients who got an answer. `error` weighs the classes as the rules did."""
     task, target, answered = trial.task, trial.task.target, said != DONT_KNOW
-    class_weights = weights_of_classes(target, trial.facts["balanced"])[target.values]
+    class_weights = 1 / np.bincount(target.values, task.weights)[target.values] if trial.facts["balanced"] else 1
     focus = target.classes.index(trial.facts["focus"])
     return {
         "answered": int(answered.sum()),

@@ -1,5 +1,7 @@
 """The short rules of a subgroup, and how such rules do on patients whom they never saw."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from analytics import wording
@@ -23,9 +25,9 @@ def list_rules(question: ShortRules, context: Context) -> Answer:
     overall, rules = overall_of(validation, model.label), rule_table(model.rules(), trial)
     facts = {**trial.facts, "rules": len(rules), "conditions": length(model.clauses), "limit": model.limit_}
     tables = {"rules": rules, "detection": pd.DataFrame(by_class), "overall": overall}
-    folds = [each for _, each in trial.held_out(validation.models, question.learner)]
-    notes = (*trial.notes, *_notes(trial, overall.iloc[0]), *_unlike_folds(model, folds))
-    return Answer(tables, _headline(trial, tables, facts), notes, facts, {**validation.models, question.learner: model})
+    models = {**validation.models, question.learner: model}
+    notes = (*trial.notes, *_notes(trial, overall.iloc[0]), *unlike_folds(trial, models, question.learner))
+    return Answer(tables, _headline(trial, tables, facts), notes, facts, models)
 
 
 def rule_table(rules: list[Rule], trial: Trial) -> pd.DataFrame:
@@ -76,9 +78,9 @@ def _notes(trial: Trial, overall: pd.Series) -> list[Note]:
     return notes
 
 
-def _unlike_folds(shown: RuleLearner, folds: list[RuleLearner]) -> list[Note]:
+def unlike_folds(trial: Trial, models: Mapping[str, RuleLearner], name: str) -> list[Note]:
     """Otherwise a sensitivity of 0% beside a rule, or of 20% beside none, would look like a miscount."""
-    has_rules = length(shown.clauses) > 0
+    has_rules, folds = length(models[name].clauses) > 0, [each for _, each in trial.held_out(models, name)]
     unlike = sum((length(each.clauses) > 0) != has_rules for each in folds)
     happened = (
         "no rule was kept, so the rules on show may be chance" if has_rules else "a rule was kept, though none is shown"

@@ -20,3 +20,14 @@ def trade_off(curve: pd.DataFrame, cost: float, facts: dict) -> str:
         else f"always answer, and are {errors} of unseen {facts['people']}"
     )
     return f"{start} {result}, against {wording.percent(before['error'], 1)} as first learned{weighed}."
+
+
+def among_answered(curve: pd.DataFrame, cost: float, facts: dict) -> str:
+    row = curve.set_index("cost").loc[cost]
+    if not row["answered"]:
+        return f"No unseen {facts['people']} get an answer at this cost."
+    sensitivity, specificity = (wording.percent(row[name]) for name in ("sensitivity", "specificity"))
+    return (
+        f"Among the {row['answered']:,.0f} unseen {facts['people']} who get an answer, sensitivity for "
+        f"“{facts['focus']}” is {sensitivity} and specificity {specificity}."
+    )

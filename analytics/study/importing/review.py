@@ -87,7 +87,7 @@ def _no_and_yes(cells: Cells) -> dict[str, str]:
 
 
 def _readable(name: str) -> str:
-    """“HighBP” as “High BP”. A known measure of numbers already has its label."""
+    """“maxHR” as “Max HR”. A known measure of numbers already has its label."""
     measure = MEASURES.get(measure_named(name))
     if name.casefold() in _SPELLED_OUT or (measure and measure.scales) or not re.fullmatch(r"\w+", name):
         return _SPELLED_OUT.get(name.casefold(), "")

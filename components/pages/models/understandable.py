@@ -6,7 +6,7 @@ from dash import html
 from analytics import Answer, Study, wording
 from analytics.models.names import LABELS
 from analytics.models.understandable import questions
-from analytics.models.understandable.sentences import trade_off
+from analytics.models.understandable.sentences import among_answered, trade_off
 from analytics.models.understandable.settings import ERROR_COSTS, MOST_CONDITIONS, QUOTED_COST, RULE_LEARNERS
 from components.figures.cohort.moves import list_patients
 from components.figures.models import parts
@@ -73,12 +73,7 @@ def _bounded(answer: Answer, options: Options) -> pd.DataFrame:
 
 
 def _among_answered(answer: Answer, options: Options) -> str:
-    row = answer.tables["curve"].set_index("cost").loc[shown_cost(options)]
-    sensitivity, specificity = (wording.percent(row[name]) for name in ("sensitivity", "specificity"))
-    return (
-        f"Among the {row['answered']:,.0f} unseen {answer.facts['people']} who get an answer, sensitivity for "
-        f"“{answer.facts['focus']}” is {sensitivity} and specificity {specificity}."
-    )
+    return among_answered(answer.tables["curve"], shown_cost(options), answer.facts)
 
 
 def _profiles(answer: Answer, _: Options) -> pd.DataFrame:
